@@ -1,0 +1,23 @@
+package io.github.redisid.autoconfigure;
+
+import org.jspecify.annotations.Nullable;
+
+/** Stops start-up with a problem and its fix, which {@link InvalidSetupFailureAnalyzer} lays out as a report. */
+final class InvalidSetupException extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    final String problem;
+    final String fix;
+
+    InvalidSetupException(String problem, String fix) {
+        super(problem + " " + fix);
+        this.problem = problem;
+        this.fix = fix;
+    }
+
+    static InvalidSetupException ofSetting(String name, @Nullable Object value, String cause, String fix) {
+        return new InvalidSetupException(
+                RedisIdProperties.PREFIX + "." + name + " is \"" + value + "\", which " + cause + ".", fix);
+    }
+}

@@ -1,0 +1,73 @@
+package io.github.redisid.autoconfigure;
+
+import io.github.redisid.core.TableSettings.Layout;
+import io.github.redisid.core.TableSettings.Mode;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings as they were typed. The text of each parameter is what an IDE shows.
+ *
+ * @param keyPrefix Start of each table's Redis key. A colon is appended unless it ends in one.
+ * @param zone Time zone of the date in an ID. Defaults to the zone of the application's Clock bean, else the JVM's.
+ * @param timeout Longest time that any call waits for Redis.
+ * @param tables Tables that may be used, each a name or a set of name, prefix, digits, layout and mode. Without the
+ *     list, any name works with the defaults.
+ * @param cleaner Removal of old days.
+ * @param recovery Protection against repeats when Redis loses writes.
+ */
+@ConfigurationProperties(RedisIdProperties.PREFIX)
+record RedisIdProperties(
+        @DefaultValue("DISTRIBUTE_ID") String keyPrefix,
+        @Nullable String zone,
+        @DefaultValue("2s") Duration timeout,
+        @DefaultValue List<Table> tables,
+        @DefaultValue Cleaner cleaner,
+        @DefaultValue Recovery recovery) {
+
+    static final String PREFIX = "redis-id";
+
+    /**
+     * One table.
+     *
+     * @param name Name that callers pass, in any letter case.
+     * @param prefix Text before the digits of each ID.
+     * @param digits Digits of the daily counter, from 4 to 11. Defaults to 8.
+     * @param layout What an ID is made of. Defaults to daily.
+     * @param mode Whether each call asks Redis (strict, the default) or draws from memory (buffered).
+     */
+    public record Table(
+            @Nullable String name,
+            @Nullable String prefix,
+            @Nullable Integer digits,
+            @Nullable Layout layout,
+            @Nullable Mode mode) {
+
+        /** Lets a plain name stand for a table. */
+        public static Table valueOf(String name) {
+            return new Table(name, null, null, null, null);
+        }
+    }
+
+    /**
+     * Removal of old days.
+     *
+     * @param cron When to remove old days, in the configured zone, besides once at start-up. "-" turns both off.
+     */
+    record Cleaner(@DefaultValue("0 0 0 * * *") String cron) {}
+
+    /**
+     * Protection against repeats.
+     *
+     * @param enabled Whether a counter jumps ahead when Redis may have lost writes. Without it, IDs can repeat.
+     * @param assumeUsed Whether an empty Redis counts as a loss rather than as a new installation.
+     * @param stateDir Folder in which this host remembers its counters. Defaults to .redis-id in the user's home.
+     */
+    record Recovery(
+            @DefaultValue("true") boolean enabled,
+            @DefaultValue("false") boolean assumeUsed,
+            @Nullable String stateDir) {}
+}

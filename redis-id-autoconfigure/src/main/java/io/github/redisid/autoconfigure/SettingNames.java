@@ -1,0 +1,90 @@
+package io.github.redisid.autoconfigure;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Refuses names under {@code redis-id} that the binder would pass over in silence. */
+final class SettingNames {
+
+    private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of(RedisIdProperties.PREFIX);
+    private static final List<String> KNOWN = List.of(
+            "key-prefix",
+            "zone",
+            "timeout",
+            "tables",
+            "tables[]",
+            "tables[].name",
+            "tables[].prefix",
+            "tables[].digits",
+            "tables[].layout",
+            "tables[].mode",
+            "cleaner.cron",
+            "recovery.enabled",
+            "recovery.assume-used",
+            "recovery.state-dir");
+    private static final Set<String> GROUPS = Set.of("", "cleaner", "recovery");
+
+    private SettingNames() {}
+
+    static void check(Environment environment) {
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+            if (source instanceof IterableConfigurationPropertySource names) {
+                boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+                names.stream()
+                        .filter(name -> ROOT.equals(name) || ROOT.isAncestorOf(name))
+                        .forEach(name -> check(name, source.getConfigurationProperty(name), variables));
+            }
+        }
+    }
+
+    private static void check(
+            ConfigurationPropertyName name, @Nullable ConfigurationProperty property, boolean isVariable) {
+        String path = pathOf(name);
+        if (property == null
+                || KNOWN.stream().anyMatch(known -> known.replace("-", "").equals(path))
+                || (GROUPS.contains(path) && property.getValue().toString().isBlank())) {
+            return;
+        }
+        String typed = property.getOrigin() == null ? name.toString() : name + " (" + property.getOrigin() + ")";
+        if (path.startsWith("tables.")) {
+            throw new InvalidSetupException(
+                    typed + " makes redis-id.tables a map, but it is a list.",
+                    "Write each table as \"- ORDER\" or \"- { name: ORDER, digits: 6 }\"; in a properties file, as redis-id.tables[0].name=ORDER.");
+        }
+        throw new InvalidSetupException(typed + " is not a setting.", suggestion(path, isVariable));
+    }
+
+    /** The name below the root, without dashes, letter case or list positions. */
+    private static String pathOf(ConfigurationPropertyName name) {
+        StringBuilder path = new StringBuilder();
+        for (int i = 1; i < name.getNumberOfElements(); i++) {
+            path.append(
+                    name.isNumericIndex(i)
+                            ? "[]"
+                            : (i > 1 ? "." : "") + name.getElement(i, ConfigurationPropertyName.Form.UNIFORM));
+        }
+        return path.toString();
+    }
+
+    private static String suggestion(String path, boolean isVariable) {
+        if (path.startsWith("tables[].")) {
+            return "A table is a plain name with no colon after it, or a set of name, prefix, digits, layout and mode.";
+        }
+        return KNOWN.stream()
+                .filter(known -> !known.contains("[]"))
+                .map(known -> RedisIdProperties.PREFIX + "." + known)
+                .map(known ->
+                        isVariable ? known.replace("-", "").replace('.', '_').toUpperCase(Locale.ROOT) : known)
+                .collect(Collectors.joining(", ", "Remove it, or use one of ", "."));
+    }
+}

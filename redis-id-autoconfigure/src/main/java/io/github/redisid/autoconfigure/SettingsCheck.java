@@ -1,0 +1,187 @@
+package io.github.redisid.autoconfigure;
+
+import static io.github.redisid.autoconfigure.InvalidSetupException.ofSetting;
+
+import io.github.redisid.core.Settings;
+import io.github.redisid.core.TableSettings;
+import io.github.redisid.core.TableSettings.Layout;
+import io.github.redisid.core.TableSettings.Mode;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.support.CronExpression;
+
+/** Turns bound properties into settings, or stops start-up. A bad value is never replaced by a default. */
+final class SettingsCheck {
+
+    private static final int MIN_DIGITS = 4;
+    private static final int MAX_DIGITS = 11;
+    private static final Duration MIN_TIMEOUT = Duration.ofMillis(100);
+    private static final Duration MAX_TIMEOUT = Duration.ofMinutes(10);
+    private static final Pattern KEY_PREFIX = Pattern.compile("[^\\p{C}\\p{Z}]{1,128}");
+    private static final Pattern ID_PREFIX = Pattern.compile("\\P{C}{0,64}");
+
+    private SettingsCheck() {}
+
+    static Settings toSettings(RedisIdProperties properties, ZoneId defaultZone) {
+        RedisIdProperties.Recovery recovery = properties.recovery();
+        if (recovery.assumeUsed() && !recovery.enabled()) {
+            throw ofSetting(
+                    "recovery.assume-used",
+                    true,
+                    "does nothing while recovery.enabled is false",
+                    "Remove one of the two.");
+        }
+        return new Settings(
+                keyPrefix(properties.keyPrefix()),
+                zone(properties.zone(), defaultZone),
+                timeout(properties.timeout()),
+                tables(properties.tables()),
+                recovery.enabled(),
+                recovery.assumeUsed(),
+                stateDir(recovery.stateDir()));
+    }
+
+    static String cron(RedisIdProperties properties) {
+        String cron = properties.cleaner().cron();
+        if (!cron.equals(Scheduled.CRON_DISABLED) && !CronExpression.isValidExpression(cron)) {
+            throw ofSetting(
+                    "cleaner.cron",
+                    cron,
+                    "is not a cron expression",
+                    "Write six fields, seconds first, such as \"0 0 0 * * *\", or \"-\" to turn the cleaner off.");
+        }
+        return cron;
+    }
+
+    private static String keyPrefix(String prefix) {
+        if (!KEY_PREFIX.matcher(prefix).matches() || prefix.equals(":")) {
+            throw ofSetting(
+                    "key-prefix",
+                    prefix,
+                    "is not a key prefix",
+                    "Write 1 to 128 characters without spaces, such as DISTRIBUTE_ID.");
+        }
+        return prefix.endsWith(":") ? prefix : prefix + ":";
+    }
+
+    private static ZoneId zone(@Nullable String zone, ZoneId defaultZone) {
+        if (zone == null || zone.isEmpty()) {
+            return defaultZone;
+        }
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(zone::equalsIgnoreCase)
+                    .findAny()
+                    .orElse(zone.toUpperCase(Locale.ROOT)));
+        } catch (DateTimeException e) {
+            throw ofSetting(
+                    "zone",
+                    zone,
+                    "names no single time zone",
+                    "Write a region such as Asia/Shanghai, or an offset such as UTC+8.");
+        }
+    }
+
+    private static Duration timeout(Duration timeout) {
+        if (timeout.compareTo(MIN_TIMEOUT) < 0 || timeout.compareTo(MAX_TIMEOUT) > 0) {
+            throw ofSetting(
+                    "timeout",
+                    timeout.toMillis() + "ms",
+                    "is not between 100ms and 10m",
+                    "Write it with a unit, such as 2s. A bare number means milliseconds.");
+        }
+        return timeout;
+    }
+
+    private static Path stateDir(@Nullable String folder) {
+        String home = System.getProperty("user.home");
+        if (folder == null || folder.isEmpty()) {
+            return Path.of(home, ".redis-id");
+        }
+        try {
+            return folder.equals("~") || folder.startsWith("~/") ? Path.of(home, folder.substring(1)) : Path.of(folder);
+        } catch (InvalidPathException e) {
+            throw ofSetting(
+                    "recovery.state-dir", folder, "is not a path", "Name a folder that the application may write to.");
+        }
+    }
+
+    private static List<TableSettings> tables(List<RedisIdProperties.Table> listed) {
+        if (listed.size() > Settings.MAX_TABLES) {
+            throw new InvalidSetupException(
+                    "redis-id.tables lists " + listed.size() + " tables.", "List at most " + Settings.MAX_TABLES + ".");
+        }
+        Map<String, TableSettings> byFoldedName = new LinkedHashMap<>();
+        for (int i = 0; i < listed.size(); i++) {
+            RedisIdProperties.Table typed = listed.get(i);
+            // A comma at the end of a list leaves an empty entry.
+            if (typed == null || typed.equals(RedisIdProperties.Table.valueOf(""))) {
+                continue;
+            }
+            TableSettings table = table("tables[" + i + "]", typed);
+            TableSettings earlier = byFoldedName.put(TableSettings.fold(table.name()), table);
+            if (earlier != null) {
+                throw ofSetting(
+                        "tables[" + i + "]",
+                        table.name(),
+                        "is already listed as " + earlier.name(),
+                        "List each table once; letter case does not tell two apart.");
+            }
+        }
+        return List.copyOf(byFoldedName.values());
+    }
+
+    private static TableSettings table(String setting, RedisIdProperties.Table table) {
+        Layout layout = Objects.requireNonNullElse(table.layout(), Layout.DAILY);
+        int digits = Objects.requireNonNullElse(table.digits(), TableSettings.DEFAULT_DIGITS);
+        String prefix = Objects.requireNonNullElse(table.prefix(), "");
+        if (table.digits() != null && layout == Layout.MILLIS) {
+            throw ofSetting(
+                    setting + ".digits",
+                    digits,
+                    "does not apply to the millis layout",
+                    "Remove it; those IDs always have 19 digits.");
+        }
+        if (digits < MIN_DIGITS || digits > MAX_DIGITS) {
+            throw ofSetting(
+                    setting + ".digits",
+                    digits,
+                    "is not between 4 and 11",
+                    "Count only the digits after the date. With more than 11, an ID would not fit a long.");
+        }
+        if (!ID_PREFIX.matcher(prefix).matches()) {
+            throw ofSetting(
+                    setting + ".prefix", prefix, "is not a text prefix", "Write at most 64 visible characters.");
+        }
+        return new TableSettings(
+                name(setting, table.name()),
+                prefix,
+                layout,
+                digits,
+                Objects.requireNonNullElse(table.mode(), Mode.STRICT));
+    }
+
+    private static String name(String setting, @Nullable String name) {
+        if (name == null) {
+            throw new InvalidSetupException(
+                    "redis-id." + setting + " has no name.",
+                    "Add one. A list is not merged across sources, so an override must give each table whole.");
+        }
+        try {
+            return TableSettings.checkName(name);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidSetupException("redis-id." + setting + " has a bad name.", String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.github.redisid.core;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/** Lettuce's asynchronous commands to a single primary, named directly or by Sentinel. One connection is one session. */
+final class LettuceLink implements Link {
+
+    private final LettuceConnectionFactory factory;
+    private final LettuceConnector<StatefulRedisConnection<byte[], byte[]>> connector =
+            new LettuceConnector<>(this::connect);
+    private final AtomicLong session = new AtomicLong(1);
+
+    LettuceLink(LettuceConnectionFactory factory) {
+        this.factory = factory;
+    }
+
+    private StatefulRedisConnection<byte[], byte[]> connect() {
+        long opened;
+        synchronized (this) {
+            opened = session.get();
+        }
+        var connection = ((RedisClient) factory.getRequiredNativeClient()).connect(ByteArrayCodec.INSTANCE);
+        Lettuce.onBreak(connection, () -> end(opened));
+        return connection;
+    }
+
+    @Override
+    public void send(Command command) {
+        Lettuce.whenOpen(connector.get(), command, connection -> Lettuce.run(command, connection.async()));
+    }
+
+    @Override
+    public long session(byte[] key) {
+        return session.get();
+    }
+
+    @Override
+    public void distrust(byte[] key, long distrusted) {
+        if (connector.ifConnected() != null) {
+            end(distrusted);
+        }
+    }
+
+    @Override
+    public void disconnect() {
+        end(session.get());
+    }
+
+    /**
+     * Closing drops the commands that Lettuce would queue without limit. It comes first, so that no command of the next
+     * session goes out on the old connection.
+     */
+    private synchronized void end(long ended) {
+        if (session.get() == ended) {
+            connector.close();
+            session.incrementAndGet();
+        }
+    }
+}

@@ -1,0 +1,4 @@
+package io.github.redisid.core;
+
+/** One value of one counter. */
+record Place(Period period, long counter) {}
