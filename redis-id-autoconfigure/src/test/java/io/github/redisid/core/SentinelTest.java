@@ -1,0 +1,90 @@
+package io.github.redisid.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.local.LocalRedis;
+import io.github.redisid.support.Lab;
+import io.github.redisid.support.Logs;
+import io.github.redisid.support.Server;
+import java.util.Comparator;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+
+@ParameterizedClass(name = "INFO allowed: {0}")
+@ValueSource(booleans = {true, false})
+class SentinelTest {
+
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    @RegisterExtension
+    final Logs logs = new Logs();
+
+    private final Server primary = lab.primary();
+    private final Server replica = lab.replicaOf(primary);
+    private final Server sentinel = lab.redis("--sentinel");
+    private final Ledger ledger = new Ledger();
+    private final Instance idle;
+    private final Instance busy;
+    private final boolean withInfo;
+
+    SentinelTest(boolean withInfo) {
+        this.withInfo = withInfo;
+        sentinel.call("SENTINEL", "MONITOR", "ids", LocalRedis.HOST, primary.port(), 1);
+        await().until(() -> sentinel.text("SENTINEL", "REPLICAS", "ids").contains("master-link-status, ok"));
+        idle = instance();
+        busy = instance();
+        ledger.runAhead(busy).draw(idle);
+        primary.cutOff(replica);
+        ledger.draw(busy, busy);
+    }
+
+    private Instance instance() {
+        return new Setup(lab, new RedisSentinelConfiguration("ids", Set.of(sentinel.address())))
+                .user(withInfo ? "+info" : "-@dangerous", primary, replica)
+                .open();
+    }
+
+    private void awaitPromotion() {
+        await().until(() ->
+                sentinel.text("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "ids").contains(Integer.toString(replica.port())));
+    }
+
+    @Test
+    void failoverToAReplicaThatMissedWrites() {
+        sentinel.call("SENTINEL", "SET", "ids", "down-after-milliseconds", 1000);
+        primary.kill();
+        awaitPromotion();
+        ledger.draw(idle, busy, idle);
+        assertThat(Instance.jumps(idle, busy)).containsOnly(1L);
+        assertThat(logs.errors()).isEmpty();
+    }
+
+    @Test
+    void theOldPrimaryServesOneInstanceForAWhile() {
+        sentinel.call("SENTINEL", "FAILOVER", "ids");
+        awaitPromotion();
+        // The idle instance loses the old primary and asks Sentinel; the busy one keeps its connection.
+        String idlesConnection = primary.text("CLIENT", "LIST")
+                .lines()
+                .filter(client -> client.contains("user=app"))
+                .map(client -> client.substring(3, client.indexOf(' ')))
+                .max(Comparator.comparing(Long::valueOf))
+                .orElseThrow();
+        primary.call("CLIENT", "KILL", "ID", idlesConnection);
+        long onOldPrimary = primary.calls("hincrby");
+        ledger.inAnyOrder().draw(idle, busy, idle, busy);
+        assertThat(primary.calls("hincrby")).isGreaterThan(onOldPrimary);
+        assertThat(Instance.jumps(idle)).containsOnly(1L);
+
+        primary.call("REPLICAOF", LocalRedis.HOST, replica.port());
+        ledger.draw(busy, idle);
+        assertThat(busy.nextCounter(Variant.DAILY_STRICT)).isEqualTo(idle.nextCounter(Variant.DAILY_STRICT) - 1);
+        assertThat(logs.errors()).isEmpty();
+    }
+}

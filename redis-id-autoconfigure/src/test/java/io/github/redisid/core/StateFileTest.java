@@ -1,0 +1,135 @@
+package io.github.redisid.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.support.TestClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StateFileTest extends OnOneRedis {
+
+    private final Path folder = lab.folder();
+    private final TestClock clock = TestClock.at("2019-07-30T12:00:00Z");
+
+    private Instance start() {
+        return setup().tables().stateDir(folder).clock(clock).open();
+    }
+
+    private Instance runAndStop(String table, long counter) {
+        Instance instance = start();
+        instance.ids().skipPast(table, Long.toString(2019073000000000L + counter));
+        instance.engine().close();
+        return instance;
+    }
+
+    @Test
+    void formatOneIsRead() throws IOException {
+        Files.writeString(start().stateFile(), """
+                redis-id state 1
+                ORDER daily/8 20190730 70000000 1564488000000 1564488000000 1564617600000
+                end
+                """);
+        assertThat(start().nextCounter("ORDER")).isEqualTo(71_083_334);
+        assertThat(logs.warnings()).hasSize(1);
+    }
+
+    @Test
+    void itIsWrittenAtShutdownAndWithTheHeartbeat() throws IOException {
+        Instance instance = start();
+        instance.ids().nextId();
+        await().until(() -> Files.exists(instance.stateFile()));
+        instance.ids().nextIds("COMMON", 41);
+        instance.engine().stop();
+        assertThat(Files.readString(instance.stateFile())).contains("COMMON daily/8 20190730 42 ");
+
+        instance.engine().start();
+        instance.ids().nextId();
+        await().until(() -> Files.readString(instance.stateFile()).contains("20190730 43 "));
+    }
+
+    @Test
+    void aRestartedInstanceRepairsItsTablesBeforeAnyoneAsks() {
+        runAndStop("ORDER", 100);
+        redis.restart();
+        start().beat();
+        assertThat(setup().tables().clock(clock).open().nextCounter("ORDER")).isGreaterThan(1_000_000);
+    }
+
+    @Test
+    void processesThatShareTheFolderKeepTheHighestOfEachTable() {
+        List<Instance> processes = List.of(start(), start());
+        processes.get(0).ids().nextId("ORDER");
+        processes.get(0).ids().skipPast("USER", "2019073080000000");
+        processes.get(1).ids().skipPast("ORDER", "2019073070000000");
+        processes.get(1).engine().close();
+        processes.get(0).ids().nextId("USER");
+        processes.get(0).engine().close();
+        redis.restart();
+        Instance restarted = start();
+        assertThat(List.of(restarted.nextCounter("ORDER"), restarted.nextCounter("USER")))
+                .containsExactly(71_083_334L, 81_083_334L);
+    }
+
+    @Test
+    void itCountsThroughTheNextDayAndNoLonger() {
+        runAndStop("ORDER", 100);
+        clock.advance(Duration.ofHours(36).minusMillis(1));
+        assertThat(start().engine().tables()).extracting(TableStatus::name).contains("ORDER");
+        clock.advance(Duration.ofMillis(1));
+        redis.restart();
+        assertThat(start().nextCounter("ORDER")).isEqualTo(1);
+    }
+
+    @Test
+    void eachRedisAndPrefixHasItsOwnFile() {
+        assertThat(Stream.of(
+                                new StateFile(folder, "a:1/0", "A:"),
+                                new StateFile(folder, "a:1/1", "A:"),
+                                new StateFile(folder, "a:1/0", "B:"))
+                        .map(file -> file.path))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aFileTornAtAnyByteCostsOneWarningAndNoWrongFact() throws IOException {
+        runAndStop("A", 70_000_000);
+        Path path = runAndStop("B", 5).stateFile();
+        byte[] whole = Files.readAllBytes(path);
+        StateFile file = new StateFile(folder, "test", "DISTRIBUTE_ID:");
+        List<StateFile.Entry> entries = file.read(clock.millis()).entries();
+        for (int length = 0; length < whole.length - 1; length++) {
+            Files.write(path, Arrays.copyOf(whole, length));
+            StateFile.Contents torn = file.read(clock.millis());
+            assertThat(torn.whole()).isFalse();
+            assertThat(torn.entries()).isSubsetOf(entries);
+        }
+
+        Files.write(path, Arrays.copyOf(whole, whole.length - 20));
+        Instance instance = start();
+        assertThat(instance.status("A").counter()).isEqualTo(70_000_000);
+        instance.engine().close();
+        assertThat(logs.warnings()).singleElement().asString().contains(path.toString(), "damaged");
+        assertThat(file.read(clock.millis()).whole()).isTrue();
+    }
+
+    @Test
+    void anUnwritableFolderCostsOneWarning() throws IOException {
+        Instance instance = setup().stateDir(
+                        Files.createFile(folder.resolve("a-file")).resolve("below"))
+                .open();
+        new Ledger().draw(instance);
+        instance.engine().close();
+        assertThat(logs.warnings())
+                .singleElement()
+                .asString()
+                .contains("cannot be written", "state-dir", "assume-used");
+        assertThat(instance.engine().isStateFileUnwritable()).isTrue();
+    }
+}

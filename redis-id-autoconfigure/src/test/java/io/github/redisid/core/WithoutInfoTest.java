@@ -1,0 +1,85 @@
+package io.github.redisid.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisid.support.Lab;
+import io.github.redisid.support.Logs;
+import io.github.redisid.support.Relay;
+import io.github.redisid.support.Server;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Under the ACL {@code -@dangerous} a restart leaves no trace in the hash. */
+class WithoutInfoTest {
+
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    @RegisterExtension
+    final Logs logs = new Logs();
+
+    private final Server redis = lab.redis("--user", "app", "on", ">secret", "~*", "+@all", "-@dangerous");
+    private final Ledger ledger = new Ledger();
+
+    private Setup setup() {
+        return Setup.on(redis, lab).asUser();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LETTUCE", "JEDIS"})
+    void aFleetJumpsOncePerRestartFromASnapshot(Client client) {
+        Instance idle = setup().client(client).open();
+        Instance busy = setup().client(client).open();
+        ledger.runAhead(busy);
+        for (long restarts = 1; restarts <= 2; restarts++) {
+            ledger.draw(idle);
+            redis.call("SAVE");
+            ledger.draw(busy, busy);
+            redis.restart();
+            ledger.draw(idle, busy, setup().open());
+            assertThat(Instance.jumps(idle, busy)).containsOnly(restarts);
+        }
+        assertThat(logs.warnings()).allMatch(line -> line.contains("without INFO"));
+        assertThat(logs.errors()).isEmpty();
+        assertThat(idle.status(Variant.DAILY_STRICT).withoutInfo()).isTrue();
+    }
+
+    @Test
+    void theInstanceThatKnowsMostReportsNoRepeatsWhenItAsksFirst() {
+        Instance busy = setup().open();
+        ledger.runAhead(busy).draw(busy);
+        redis.call("SAVE");
+        ledger.draw(busy);
+        redis.restart();
+        ledger.draw(busy);
+        assertThat(Instance.jumps(busy)).containsOnly(1L);
+        assertThat(logs.errors()).isEmpty();
+    }
+
+    @Test
+    void aLossFirstMetByANewcomerIsReportedLate() {
+        Instance old = setup().open();
+        old.ids().nextIds("COMMON", 10);
+        redis.call("SAVE");
+        old.ids().nextIds("COMMON", 90);
+        redis.restart();
+        assertThat(setup().open().nextCounter("COMMON")).isEqualTo(11);
+        assertThat(old.nextCounter("COMMON")).isGreaterThan(1_000_000);
+        assertThat(logs.errors()).singleElement().asString().contains("to " + old.day(0) + "00000011");
+    }
+
+    @Test
+    void aJumpSentAgainAfterALostReplyIsNotMadeTwice() throws IOException {
+        Relay relay = lab.closeLater(new Relay(redis));
+        Instance instance = Setup.on(relay.port(), lab).asUser().open();
+        instance.ids().nextId();
+        redis.dropConnections();
+        // Connects again without touching the table.
+        instance.ids().nextId(Variant.DAILY_STRICT.name());
+        relay.loseNextReply();
+        assertThat(instance.nextCounter("COMMON")).isBetween(26_000_000L, 26_999_999L);
+    }
+}
