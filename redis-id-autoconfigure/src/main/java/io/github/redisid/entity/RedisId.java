@@ -1,0 +1,25 @@
+package io.github.redisid.entity;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.hibernate.annotations.IdGeneratorType;
+import org.hibernate.annotations.ValueGenerationType;
+
+/**
+ * Fills a {@code String}, {@code Long} or {@code long} field with the table's next ID when its entity is inserted through
+ * Hibernate, MyBatis or Spring Data JDBC. The field need not be the primary key. A value that is already set is kept.
+ */
+// The JVM skips Hibernate's two annotations where Hibernate is absent.
+@IdGeneratorType(HibernateAdapter.class)
+@ValueGenerationType(generatedBy = HibernateAdapter.class)
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.FIELD)
+public @interface RedisId {
+
+    /** The table, as it is passed to {@link io.github.redisid.RedisIdGenerator#nextId(String)}. */
+    String value();
+}
