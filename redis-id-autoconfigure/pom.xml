@@ -61,6 +61,12 @@
       <version>3.5.16</version>
       <optional>true</optional>
     </dependency>
+    <!-- Only so that the compiler can read the annotations on Boot 3's Health. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-core</artifactId>
@@ -164,4 +170,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Also runs the tests named *IT, which need mariadbd on PATH. -->
+    <profile>
+      <id>mariadb</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,6 @@
 package io.github.redisid.autoconfigure;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -77,7 +78,7 @@ final class PropertiesBinder {
         if (type == Duration.class) {
             return "a whole number and a unit, such as 2s or 500ms";
         }
-        return type == boolean.class ? "true or false" : type == Integer.class ? "a whole number" : "text in quotes";
+        return type == boolean.class ? "true or false" : type == BigDecimal.class ? "a whole number" : "text in quotes";
     }
 
     /** YAML turns 007 into 7 and NO into false before we see them, and a placeholder with no value stays as it is. */

@@ -2,6 +2,7 @@ package io.github.redisid.autoconfigure;
 
 import io.github.redisid.core.TableSettings.Layout;
 import io.github.redisid.core.TableSettings.Mode;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ record RedisIdProperties(
     public record Table(
             @Nullable String name,
             @Nullable String prefix,
-            @Nullable Integer digits,
+            @Nullable BigDecimal digits,
             @Nullable Layout layout,
             @Nullable Mode mode) {
 

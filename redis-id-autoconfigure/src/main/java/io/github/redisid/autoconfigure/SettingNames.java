@@ -42,7 +42,10 @@ final class SettingNames {
                 boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
                 names.stream()
                         .filter(name -> ROOT.equals(name) || ROOT.isAncestorOf(name))
-                        .forEach(name -> check(name, source.getConfigurationProperty(name), variables));
+                        .forEach(name -> {
+                            check(name, source.getConfigurationProperty(name), variables);
+                            checkNotShadowed(name, source);
+                        });
             }
         }
     }
@@ -62,6 +65,18 @@ final class SettingNames {
                     "Write each table as \"- ORDER\" or \"- { name: ORDER, digits: 6 }\"; in a properties file, as redis-id.tables[0].name=ORDER.");
         }
         throw new InvalidSetupException(typed + " is not a setting.", suggestion(path, isVariable));
+    }
+
+    /** The binder takes a plain value and passes over whatever is set below it. */
+    private static void checkNotShadowed(ConfigurationPropertyName name, ConfigurationPropertySource source) {
+        for (ConfigurationPropertyName above = name.getParent(); ROOT.isAncestorOf(above); above = above.getParent()) {
+            ConfigurationProperty plain = source.getConfigurationProperty(above);
+            if (plain != null && pathOf(above).startsWith("tables")) {
+                throw new InvalidSetupException(
+                        name + " would be ignored, because " + above + " is set to \"" + plain.getValue() + "\".",
+                        "Write a table that has settings in parts only, such as redis-id.tables[0].name and redis-id.tables[0].digits.");
+            }
+        }
     }
 
     /** The name below the root, without dashes, letter case or list positions. */

@@ -6,6 +6,7 @@ import io.github.redisid.core.Settings;
 import io.github.redisid.core.TableSettings;
 import io.github.redisid.core.TableSettings.Layout;
 import io.github.redisid.core.TableSettings.Mode;
+import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.support.CronExpression;
@@ -144,7 +146,9 @@ final class SettingsCheck {
 
     private static TableSettings table(String setting, RedisIdProperties.Table table) {
         Layout layout = Objects.requireNonNullElse(table.layout(), Layout.DAILY);
-        int digits = Objects.requireNonNullElse(table.digits(), TableSettings.DEFAULT_DIGITS);
+        // A decimal, because the binder would cut 6.5 down to an int without a word.
+        BigDecimal digits =
+                Objects.requireNonNullElse(table.digits(), BigDecimal.valueOf(TableSettings.DEFAULT_DIGITS));
         String prefix = Objects.requireNonNullElse(table.prefix(), "");
         if (table.digits() != null && layout == Layout.MILLIS) {
             throw ofSetting(
@@ -153,11 +157,12 @@ final class SettingsCheck {
                     "does not apply to the millis layout",
                     "Remove it; those IDs always have 19 digits.");
         }
-        if (digits < MIN_DIGITS || digits > MAX_DIGITS) {
+        if (IntStream.rangeClosed(MIN_DIGITS, MAX_DIGITS)
+                .noneMatch(allowed -> digits.compareTo(BigDecimal.valueOf(allowed)) == 0)) {
             throw ofSetting(
                     setting + ".digits",
                     digits,
-                    "is not between 4 and 11",
+                    "is not a whole number between 4 and 11",
                     "Count only the digits after the date. With more than 11, an ID would not fit a long.");
         }
         if (!ID_PREFIX.matcher(prefix).matches()) {
@@ -168,7 +173,7 @@ final class SettingsCheck {
                 name(setting, table.name()),
                 prefix,
                 layout,
-                digits,
+                digits.intValue(),
                 Objects.requireNonNullElse(table.mode(), Mode.STRICT));
     }
 

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ final class StateFile {
 
     private static final String HEADER = "redis-id state 1";
     private static final String FOOTER = "end";
+    private static final Duration ABANDONED_AFTER = Duration.ofDays(3);
     private static final Pattern LINE =
             Pattern.compile("(\\S+) (\\S+) (\\S+) (\\d{1,18}) (\\d{1,15}) (\\d{1,15}) (\\d{1,15})");
 
@@ -46,6 +49,25 @@ final class StateFile {
     StateFile(Path folder, String redisAddress, String keyPrefix) {
         String name = DigestUtils.md5DigestAsHex((redisAddress + " " + keyPrefix).getBytes(UTF_8));
         this.path = folder.toAbsolutePath().resolve(name + ".state");
+    }
+
+    private StateFile(Path path) {
+        this.path = path;
+    }
+
+    /** Removes the state files beside this one that hold nothing of use, such as those of tests on ever new ports. */
+    void removeAbandoned(long now) throws IOException {
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(path.getParent(), "[0-9a-f]".repeat(32) + ".state")) {
+            for (Path file : files) {
+                StateFile other = new StateFile(file);
+                if (Files.getLastModifiedTime(file).toMillis() < now - ABANDONED_AFTER.toMillis()
+                        && other.read(now).entries.isEmpty()) {
+                    Files.deleteIfExists(file);
+                    Files.deleteIfExists(other.sibling(".lock"));
+                }
+            }
+        }
     }
 
     Contents read(long now) throws IOException {

@@ -67,6 +67,18 @@ final class StateKeeper {
                 .values()
                 .forEach(entries -> entries.forEach(entry -> kept.remember(entry.table(), entry.shape())));
         tables = kept::all;
+        if (enabled) {
+            thread.execute(this::removeAbandonedFiles);
+        }
+    }
+
+    private void removeAbandonedFiles() {
+        try {
+            // The real time, so that a test's clock cannot remove the files of other applications.
+            file.removeAbandoned(System.currentTimeMillis());
+        } catch (IOException e) {
+            LOG.debug("Old state files were not removed", e);
+        }
     }
 
     void restore(String table, Facts facts) {

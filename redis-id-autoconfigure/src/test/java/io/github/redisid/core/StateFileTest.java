@@ -7,7 +7,9 @@ import io.github.redisid.support.TestClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -85,6 +87,21 @@ class StateFileTest extends OnOneRedis {
         clock.advance(Duration.ofMillis(1));
         redis.restart();
         assertThat(start().nextCounter("ORDER")).isEqualTo(1);
+    }
+
+    @Test
+    void onlyAbandonedStateFilesAreRemoved() throws IOException {
+        String far = "redis-id state 1\nORDER daily/8 29990101 5 1 1 32472316800000\nend\n";
+        Path abandoned = Files.writeString(folder.resolve("a".repeat(32) + ".state"), "");
+        Path stillOfUse = Files.writeString(folder.resolve("b".repeat(32) + ".state"), far);
+        Path foreign = Files.writeString(folder.resolve("game.state"), "");
+        for (Path file : List.of(abandoned, stillOfUse, foreign)) {
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(4))));
+        }
+        Path recent = Files.writeString(folder.resolve("c".repeat(32) + ".state"), "");
+        start().engine().close();
+        assertThat(Stream.of(abandoned, stillOfUse, foreign, recent).filter(Files::exists))
+                .containsExactly(stillOfUse, foreign, recent);
     }
 
     @Test

@@ -1,0 +1,52 @@
+package io.github.redisid.actuate;
+
+import io.github.redisid.core.Engine;
+import io.github.redisid.core.TableStatus;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * What the health contributor shows. Its status is always UP: one table's trouble is the same on every instance, so
+ * taking them out of service would only spread it, and Spring Boot reports on Redis itself.
+ */
+final class HealthDetails {
+
+    private static final int MAX_TABLES_SHOWN = 20;
+
+    private HealthDetails() {}
+
+    static Map<String, Object> of(Engine engine) {
+        List<TableStatus> tables = engine.tables();
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("tables", tables.size());
+        details.put("nearlyExhausted", names(tables, table -> table.usedShare() >= TableStatus.NEARLY_EXHAUSTED));
+        details.put("mayHaveRepeated", names(tables, table -> table.lateJumps() > 0));
+        details.put("weakenedProtection", weaknesses(engine, tables));
+        return details;
+    }
+
+    private static List<String> names(List<TableStatus> tables, Predicate<TableStatus> shown) {
+        return tables.stream()
+                .filter(shown)
+                .limit(MAX_TABLES_SHOWN)
+                .map(TableStatus::name)
+                .toList();
+    }
+
+    private static List<String> weaknesses(Engine engine, List<TableStatus> tables) {
+        List<String> weaknesses = new ArrayList<>();
+        if (!engine.settings().recovery()) {
+            weaknesses.add("redis-id.recovery.enabled is false");
+        }
+        if (tables.stream().anyMatch(TableStatus::withoutInfo)) {
+            weaknesses.add("Redis refuses INFO in scripts, so only a broken connection reveals a failover");
+        }
+        if (engine.isStateFileUnwritable()) {
+            weaknesses.add("The state file cannot be written; see redis-id.recovery.state-dir");
+        }
+        return weaknesses;
+    }
+}
