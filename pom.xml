@@ -20,6 +20,7 @@
     <module>redis-id-local-redis</module>
     <module>redis-id-autoconfigure</module>
     <module>redis-id-starter</module>
+    <module>redis-id-sample</module>
   </modules>
 
   <properties>
@@ -88,6 +89,50 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>redis-id-benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <!-- The API only. -->
+              <sourceFileIncludes>
+                <include>io/github/redisid/*.java</include>
+                <include>io/github/redisid/entity/RedisId.java</include>
+              </sourceFileIncludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>true</legacyMode>
+              <notimestamp>true</notimestamp>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>lint</id>
       <build>

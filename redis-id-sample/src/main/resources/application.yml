@@ -1,0 +1,29 @@
+redis-id:
+  tables:
+    - ORDER
+    - MACHINE
+    - { name: INVOICE, prefix: "INV-", digits: 6 }
+    - { name: EVENT, mode: buffered, digits: 11 }
+    - { name: ROW_KEY, layout: millis }
+  recovery:
+    state-dir: ${sample.data-dir}/state
+
+sample:
+  # Holds the sample's own Redis, its database and the state file. Delete it to start again from 1.
+  data-dir: ./.data
+
+server:
+  address: 127.0.0.1
+
+spring:
+  datasource:
+    url: jdbc:h2:file:${sample.data-dir}/orders;DB_CLOSE_ON_EXIT=FALSE
+  jpa:
+    open-in-view: false
+    hibernate.ddl-auto: update
+  data.redis.repositories.enabled: false
+  mvc.problemdetails.enabled: true
+
+management:
+  endpoints.web.exposure.include: health,metrics,redisid
+  endpoint.health.show-details: always
