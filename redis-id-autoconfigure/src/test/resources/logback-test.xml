@@ -4,6 +4,7 @@
       <pattern>%d{HH:mm:ss.SSS} %level [%thread] %logger{0}: %msg%n</pattern>
     </encoder>
   </appender>
+  <logger name="redis.clients" level="ERROR"/>
   <root level="INFO">
     <appender-ref ref="console"/>
   </root>

@@ -1,0 +1,75 @@
+package io.github.redisid.benchmarks;
+
+import io.github.redisid.local.LocalRedis;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.util.FileSystemUtils;
+
+/** Starts a Redis and runs the named parts. With no names it runs them all, and rewrites the figures and the chart in the docs. */
+public final class Benchmarks {
+
+    private static final Path DOCS = Path.of("..", "docs");
+
+    private interface Part {
+        void run() throws Exception;
+    }
+
+    private Benchmarks() {}
+
+    public static void main(String[] names) throws Exception {
+        Page page = new Page();
+        Comparison comparison = new Comparison(page);
+        Survey survey = new Survey(page);
+        Map<String, Part> parts = new LinkedHashMap<>();
+        parts.put("strict", comparison::strict);
+        parts.put("buffered", comparison::buffered);
+        parts.put("latency", survey::latency);
+        parts.put("cpu", survey::cpu);
+        parts.put("calls", survey::otherCalls);
+        parts.put("batches", survey::batches);
+        parts.put("applications", survey::applications);
+        parts.put("scale", () -> Scale.write(page));
+
+        Path folder = Files.createTempDirectory("redis-id-benchmarks");
+        try (LocalRedis redis = LocalRedis.start(folder)) {
+            System.setProperty(Server.PORT, Integer.toString(redis.port()));
+            System.setProperty(Server.FOLDER, folder.toString());
+            page.line(describeMachine());
+            for (String name : names.length == 0 ? parts.keySet() : List.of(names)) {
+                Objects.requireNonNull(parts.get(name), name + " is not one of " + parts.keySet())
+                        .run();
+            }
+        } finally {
+            FileSystemUtils.deleteRecursively(folder);
+        }
+        if (names.length == 0) {
+            page.writeInto(DOCS.resolve("performance.md"));
+            comparison.chart.writeTo(DOCS.resolve("performance.svg"));
+        }
+    }
+
+    private static String describeMachine() throws IOException {
+        Path cpuInfo = Path.of("/proc/cpuinfo");
+        String cpu = valueOf("model name", Files.exists(cpuInfo) ? Files.readString(cpuInfo) : "");
+        return Page.format(
+                "Measured on %d cores (%s, %s), shared by the JVM and Redis %s, with Java %s.",
+                Runtime.getRuntime().availableProcessors(),
+                cpu,
+                System.getProperty("os.name"),
+                valueOf("redis_version", Server.ask(redis -> redis.info("server"))),
+                System.getProperty("java.version"));
+    }
+
+    private static String valueOf(String label, String lines) {
+        return lines.lines()
+                .filter(line -> line.startsWith(label))
+                .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                .findFirst()
+                .orElse("unknown");
+    }
+}

@@ -1,0 +1,106 @@
+package io.github.redisid.benchmarks;
+
+import static io.github.redisid.benchmarks.Jmh.median;
+import static io.github.redisid.benchmarks.Jmh.ours;
+import static io.github.redisid.benchmarks.Jmh.peer;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.util.Statistics;
+
+/** The starter beside its peers, on the same work. */
+final class Comparison {
+
+    private static final int BATCH = 10_000;
+    private static final Map<String, String> PEER_NAMES = Map.of(
+            "plainRecipe", "plain recipe",
+            "redissonAtomicLong", "Redisson RAtomicLong",
+            "redissonString", "Redisson RIdGenerator",
+            "redissonLong", "Redisson RIdGenerator",
+            "cosIdDatedString", "CosId dated string",
+            "cosIdDailyCounter", "CosId daily counter",
+            "cosIdUndatedLong", "CosId undated long");
+
+    final Chart chart = new Chart();
+
+    private final Page page;
+
+    Comparison(Page page) {
+        this.page = page;
+    }
+
+    void strict() {
+        page.table(
+                "Strict mode beside the peers", "Case", "redis-id", "Peers, and our ratio to each", "Scripts per ID");
+        for (int threads : new int[] {1, 16, 64, 256}) {
+            RunResult result =
+                    ours("nextId", "STRICT").threads(threads).withCosts().throughput();
+            String scripts = Page.format("%.3f", Jmh.cost(result, Costs.SCRIPTS));
+            compare(
+                    "strict `nextId`, " + threadsText(threads),
+                    result,
+                    1,
+                    threads,
+                    scripts,
+                    "plainRecipe",
+                    "redissonAtomicLong");
+        }
+        RunResult batch =
+                ours("nextIds", "STRICT").param("count", BATCH).withCosts().throughput();
+        compare(
+                "`nextIds` of 10,000",
+                batch,
+                BATCH,
+                1,
+                Page.format("%.4f", Jmh.cost(batch, Costs.SCRIPTS) / BATCH),
+                "plainRecipe");
+        page.line("\nThe limit for one thread, a bare `HINCRBY` on a blocking socket: "
+                + Page.rate(median(peer("bareSocket").throughput())) + ".");
+    }
+
+    void buffered() {
+        page.table(
+                "Buffered mode beside the peers", "Case", "redis-id", "Peers, and our ratio to each", "Bytes per ID");
+        buffered("nextId", 1, "cosIdDatedString", "redissonString");
+        // Redisson's RIdGenerator hangs under this load from several threads.
+        buffered("nextId", 8, "cosIdDatedString");
+        buffered("nextLongId", 1, "cosIdDailyCounter", "cosIdUndatedLong", "redissonLong");
+        page.line("\nThe limit, a bare atomic add: "
+                + Page.rate(median(peer("atomicAdd").throughput())) + " on 1 thread, "
+                + Page.rate(median(peer("atomicAdd").threads(8).throughput())) + " on 8.");
+    }
+
+    private void buffered(String method, int threads, String... peers) {
+        RunResult result = ours(method, "BUFFERED").threads(threads).withCosts().throughput();
+        String bytes = Page.format("%.0f", Jmh.cost(result, "gc.alloc.rate.norm"));
+        compare("buffered `" + method + "`, " + threadsText(threads), result, 1, threads, bytes, peers);
+    }
+
+    private void compare(String title, RunResult ours, int idsPerCall, int threads, String cost, String... peers) {
+        double rate = median(ours) * idsPerCall;
+        Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", rate));
+        List<String> cells = new ArrayList<>();
+        for (String method : peers) {
+            RunResult result = peer(method).threads(threads).throughput();
+            String name = PEER_NAMES.getOrDefault(method, method);
+            rates.put(name, median(result));
+            cells.add(Page.format(
+                    "%s %s %s: **%sx**",
+                    name, Page.rate(median(result)), spread(result), Page.threeDigits(rate / median(result))));
+        }
+        page.row(title, Page.rate(rate) + " " + spread(ours), String.join("<br>", cells), cost);
+        chart.add(title, rates);
+    }
+
+    private static String spread(RunResult result) {
+        Statistics rates = result.getPrimaryResult().getStatistics();
+        return Page.format("±%.0f%%", 100 * rates.getStandardDeviation() / rates.getMean());
+    }
+
+    static String threadsText(int threads) {
+        return threads + (threads == 1 ? " thread" : " threads");
+    }
+}

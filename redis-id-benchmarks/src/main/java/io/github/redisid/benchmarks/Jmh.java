@@ -1,0 +1,120 @@
+package io.github.redisid.benchmarks;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
+
+/** One JMH run, in JVMs of its own. */
+final class Jmh {
+
+    private final ChainedOptionsBuilder options = new OptionsBuilder();
+    private final List<String> jvmArguments = new ArrayList<>(List.of("-Xms2g", "-Xmx2g", "-XX:SelfDestructTimer=2"));
+    private final String name;
+
+    Jmh(Class<?> type, String method) {
+        name = type.getSimpleName() + "." + method;
+        options.include("\\." + name + "$")
+                .forks(1)
+                .warmupIterations(6)
+                .warmupTime(TimeValue.seconds(1))
+                .measurementIterations(5)
+                .measurementTime(TimeValue.seconds(1))
+                .timeUnit(SECONDS)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
+        Stream.of(Server.PORT, Server.FOLDER)
+                .forEach(key -> jvmArguments.add("-D" + key + "=" + System.getProperty(key)));
+    }
+
+    static Jmh ours(String method, String table) {
+        return new Jmh(Ours.class, method).param("table", table);
+    }
+
+    static Jmh peer(String method) {
+        return new Jmh(Peers.class, method);
+    }
+
+    Jmh param(String key, Object value) {
+        options.param(key, value.toString());
+        return this;
+    }
+
+    Jmh threads(int threads) {
+        options.threads(threads);
+        return this;
+    }
+
+    Jmh through(SlowRelay relay) {
+        jvmArguments.add("-D" + Server.RELAY_PORT + "=" + relay.port());
+        return this;
+    }
+
+    Jmh onJedis() {
+        jvmArguments.add("-Dspring.data.redis.client-type=jedis");
+        return this;
+    }
+
+    Jmh onJava(String javaHome) {
+        options.jvm(Path.of(javaHome, "bin", "java").toString());
+        return this;
+    }
+
+    Jmh withCosts() {
+        options.addProfiler(Costs.class).addProfiler(GCProfiler.class);
+        return this;
+    }
+
+    /** Operations a second. */
+    RunResult throughput() {
+        return run();
+    }
+
+    /** Nanoseconds per operation. */
+    Statistics latency() {
+        options.mode(Mode.SampleTime).timeUnit(NANOSECONDS);
+        return run().getPrimaryResult().getStatistics();
+    }
+
+    /** The median nanoseconds of the first operation in five fresh JVMs. */
+    double coldTime() {
+        options.mode(Mode.SingleShotTime)
+                .timeUnit(NANOSECONDS)
+                .forks(5)
+                .warmupIterations(0)
+                .measurementIterations(1);
+        return run().getPrimaryResult().getStatistics().getPercentile(50);
+    }
+
+    static double median(RunResult result) {
+        return result.getPrimaryResult().getStatistics().getPercentile(50);
+    }
+
+    static double cost(RunResult result, String label) {
+        return Objects.requireNonNull(result.getSecondaryResults().get(label)).getScore();
+    }
+
+    private RunResult run() {
+        try {
+            return new Runner(
+                            options.jvmArgs(jvmArguments.toArray(String[]::new)).build())
+                    .runSingle();
+        } catch (RunnerException e) {
+            throw new IllegalStateException(name + " failed", e);
+        }
+    }
+}

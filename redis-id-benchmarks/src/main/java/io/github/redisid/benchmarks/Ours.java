@@ -1,0 +1,76 @@
+package io.github.redisid.benchmarks;
+
+import io.github.redisid.ParsedId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
+/** The starter's own benchmarks. */
+@State(Scope.Benchmark)
+public class Ours {
+
+    static final int IN_FLIGHT = 10_000;
+    private static final int CALLS_PER_VIRTUAL_THREAD = 20;
+
+    @Param("STRICT")
+    String table = "";
+
+    @Param("10000")
+    int count;
+
+    String id = "2027010200000000041";
+
+    @Benchmark
+    public String nextId(App app) {
+        return app.ids.nextId(table);
+    }
+
+    @Benchmark
+    public long nextLongId(App app) {
+        return app.ids.nextLongId(table);
+    }
+
+    @Benchmark
+    public List<String> nextIds(App app) {
+        return app.ids.nextIds(table, count);
+    }
+
+    @Benchmark
+    public long[] nextLongIds(App app) {
+        return app.ids.nextLongIds(table, count);
+    }
+
+    @Benchmark
+    public ParsedId parse(App app) {
+        return app.ids.parse(table, id);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(IN_FLIGHT)
+    public void nextIdAsync(App app) {
+        Stream.generate(() -> app.ids.nextIdAsync(table))
+                .limit(IN_FLIGHT)
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    /** Needs Java 21 or later. */
+    @Benchmark
+    @OperationsPerInvocation(IN_FLIGHT * CALLS_PER_VIRTUAL_THREAD)
+    public void virtualThreads(App app) {
+        Executor threads = new VirtualThreadTaskExecutor();
+        Runnable calls = () -> IntStream.range(0, CALLS_PER_VIRTUAL_THREAD).forEach(call -> app.ids.nextId(table));
+        Stream.generate(() -> CompletableFuture.runAsync(calls, threads))
+                .limit(IN_FLIGHT)
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+}

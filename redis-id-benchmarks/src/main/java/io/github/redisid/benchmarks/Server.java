@@ -1,0 +1,54 @@
+package io.github.redisid.benchmarks;
+
+import io.github.redisid.local.LocalRedis;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import redis.clients.jedis.Jedis;
+
+/** The Redis that {@link Benchmarks} has started. Forked JVMs learn of it through system properties, and know no other. */
+final class Server {
+
+    static final String PORT = "benchmarks.port";
+    static final String RELAY_PORT = "benchmarks.relay-port";
+    static final String FOLDER = "benchmarks.folder";
+
+    private Server() {}
+
+    static int port() {
+        return Objects.requireNonNull(Integer.getInteger(PORT), "Run the class Benchmarks, which starts a Redis");
+    }
+
+    static int portForClients() {
+        return Integer.getInteger(RELAY_PORT, port());
+    }
+
+    static Path folder() {
+        return Path.of(System.getProperty(FOLDER));
+    }
+
+    static <T> T ask(Function<Jedis, T> question) {
+        try (Jedis redis = new Jedis(LocalRedis.HOST, port(), 60_000)) {
+            return question.apply(redis);
+        }
+    }
+
+    static void empty() {
+        ask(Jedis::flushAll);
+    }
+
+    static long scripts() {
+        return (long) info("commandstats", "cmdstat_evalsha:calls=");
+    }
+
+    static double cpuSeconds() {
+        return info("cpu", "used_cpu_sys:") + info("cpu", "used_cpu_user:");
+    }
+
+    private static double info(String section, String label) {
+        Matcher value = Pattern.compile(label + "([\\d.]+)").matcher(ask(redis -> redis.info(section)));
+        return value.find() ? Double.parseDouble(value.group(1)) : 0;
+    }
+}

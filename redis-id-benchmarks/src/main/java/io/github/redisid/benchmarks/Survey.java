@@ -1,0 +1,127 @@
+package io.github.redisid.benchmarks;
+
+import static io.github.redisid.benchmarks.Jmh.median;
+import static io.github.redisid.benchmarks.Jmh.ours;
+import static io.github.redisid.benchmarks.Jmh.peer;
+
+import java.io.IOException;
+import java.util.List;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.util.Statistics;
+
+/** Every other way in which users call the starter. */
+final class Survey {
+
+    private final Page page;
+
+    Survey(Page page) {
+        this.page = page;
+    }
+
+    void latency() {
+        page.table("Latency of `nextId`", "Case", "p50", "p99", "p99.9");
+        for (int threads : new int[] {1, 64}) {
+            latency("strict", threads, ours("nextId", "STRICT"));
+            latency("plain recipe", threads, peer("plainRecipe"));
+        }
+        latency("buffered", 1, ours("nextId", "BUFFERED"));
+        latency("buffered", 8, ours("nextId", "BUFFERED"));
+    }
+
+    private void latency(String name, int threads, Jmh run) {
+        Statistics nanos = run.threads(threads).latency();
+        page.row(
+                name + ", " + Comparison.threadsText(threads),
+                Page.time(nanos.getPercentile(50)),
+                Page.time(nanos.getPercentile(99)),
+                Page.time(nanos.getPercentile(99.9)));
+    }
+
+    void cpu() throws IOException {
+        page.table("CPU of the application's JVM per strict ID", "Redis is", "Callers", "redis-id", "Plain recipe");
+        try (SlowRelay relay = new SlowRelay(Server.port())) {
+            for (int threads : new int[] {1, 64}) {
+                page.row(
+                        "on loopback",
+                        Comparison.threadsText(threads),
+                        cpu(ours("nextId", "STRICT"), threads),
+                        cpu(peer("plainRecipe"), threads));
+                page.row(
+                        "1 ms away",
+                        Comparison.threadsText(threads),
+                        cpu(ours("nextId", "STRICT").through(relay), threads),
+                        cpu(peer("plainRecipe").through(relay), threads));
+            }
+        }
+    }
+
+    private static String cpu(Jmh run, int threads) {
+        RunResult result = run.threads(threads).withCosts().throughput();
+        return Page.time(Jmh.cost(result, Costs.CPU)) + " at " + Page.rate(median(result));
+    }
+
+    void otherCalls() {
+        page.table("Other calls", "Case", "Strict", "Buffered");
+        page.row(
+                "`millis` layout, `nextId`, 1 thread",
+                rate(ours("nextId", "MILLIS")),
+                rate(ours("nextId", "MILLIS_BUFFERED")));
+        page.row(
+                "`millis` layout, `nextLongId`, 64 threads",
+                rate(ours("nextLongId", "MILLIS").threads(64)),
+                rate(ours("nextLongId", "MILLIS_BUFFERED").threads(64)));
+        page.row(
+                "`nextIdAsync`, 10,000 in flight",
+                rate(ours("nextIdAsync", "STRICT")),
+                rate(ours("nextIdAsync", "BUFFERED")));
+        String newerJava = System.getenv("JAVA_25_HOME");
+        if (newerJava == null) {
+            page.row("10,000 virtual threads", "set JAVA_25_HOME", "");
+        } else {
+            page.row(
+                    "10,000 virtual threads, JDK 25",
+                    rate(ours("virtualThreads", "STRICT").onJava(newerJava)),
+                    rate(ours("virtualThreads", "BUFFERED").onJava(newerJava)));
+        }
+        page.row(
+                "`nextId` through Jedis, 1 thread",
+                rate(ours("nextId", "STRICT").onJedis()),
+                "");
+        page.row(
+                "`nextId` through Jedis, 64 threads",
+                rate(ours("nextId", "STRICT").onJedis().threads(64)),
+                "");
+        page.row("`parse`", rate(ours("parse", "STRICT")), "");
+    }
+
+    void batches() {
+        page.table("Time of one batch, strict", "IDs", "`nextIds`", "`nextLongIds`");
+        for (int count : new int[] {1, 100, 10_000, 1_000_000}) {
+            page.row(
+                    Page.format("%,d", count),
+                    time(ours("nextIds", "STRICT").param("count", count)),
+                    time(ours("nextLongIds", "STRICT").param("count", count)));
+        }
+    }
+
+    void applications() {
+        page.table("In an application", "Case", "Time");
+        for (String keys : List.of("strict", "buffered", "sequence")) {
+            page.row(
+                    "JPA `saveAll` of 10,000 into H2, " + keys + " keys",
+                    time(new Jmh(Entities.class, "saveAll").param("keys", keys)));
+        }
+        page.row("Cold start, first ID and shutdown", Page.time(new Jmh(StartUp.class, "withStarter").coldTime()));
+        page.row(
+                "The same with a bare `HINCRBY` and no starter",
+                Page.time(new Jmh(StartUp.class, "withoutStarter").coldTime()));
+    }
+
+    private static String rate(Jmh run) {
+        return Page.rate(median(run.throughput()));
+    }
+
+    private static String time(Jmh run) {
+        return Page.time(1e9 / median(run.throughput()));
+    }
+}

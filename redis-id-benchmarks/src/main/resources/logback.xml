@@ -1,0 +1,12 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="redis.clients" level="ERROR"/>
+  <logger name="redis.clients" level="ERROR"/>
+  <root level="WARN">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
