@@ -1,27 +1,55 @@
 package io.github.redisid.core;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides how a caller waits. Parking and waking a thread can cost a third of a round trip to a nearby Redis, so callers
- * yield for a moment first, but only while round trips are short enough for that to save more than it burns.
+ * Decides how one table's callers wait. With a nearby Redis, parking and waking a thread costs a good part of a round
+ * trip, so callers yield for a moment first, and a large group is kept together. With a distant one neither would repay
+ * its CPU, and neither is done.
  */
 final class Patience {
 
     private static final long SHORT_ROUND_TRIP = MICROSECONDS.toNanos(150);
+    private static final int LARGE_GROUP = 4;
+    private static final long LONGEST_HANDOVER_MILLIS = 2;
+
+    private final ScheduledExecutorService timer;
+    private final AtomicReference<@Nullable Handover> watched = new AtomicReference<>();
 
     /** Follows the quick round trips: slow ones mostly show busy cores, not a distant Redis. Races do no harm. */
     private volatile long roundTrip = 2 * SHORT_ROUND_TRIP;
 
+    Patience(ScheduledExecutorService timer) {
+        this.timer = timer;
+    }
+
     void noteRoundTrip(long nanos) {
         long known = roundTrip;
         roundTrip = nanos < known ? (known + nanos) / 2 : known + Math.min(nanos - known, known) / 64;
+    }
+
+    Handover handover(int calls, Runnable sendNext) {
+        boolean patient = calls >= LARGE_GROUP && roundTrip < SHORT_ROUND_TRIP;
+        Handover handover = new Handover(patient, sendNext);
+        // A thread that gets no CPU must not hold up the table. One alarm serves whichever handover is then the latest.
+        if (patient && watched.getAndSet(handover) == null) {
+            timer.schedule(
+                    () -> Objects.requireNonNull(watched.getAndSet(null)).cutShort(),
+                    LONGEST_HANDOVER_MILLIS,
+                    MILLISECONDS);
+        }
+        return handover;
     }
 
     <T> T await(CompletableFuture<T> result, Duration timeout)

@@ -41,8 +41,8 @@ final class ReservationQueue {
                 : Buffer.NONE;
     }
 
-    Call add(int count) {
-        Call call = new Call(count);
+    Call add(int count, boolean blocking) {
+        Call call = new Call(count, blocking);
         long first;
         synchronized (this) {
             first = buffer.take(count);
@@ -129,7 +129,6 @@ final class ReservationQueue {
             } else if (reservation.granted()) {
                 long nanos = System.nanoTime() - sentAt;
                 handOut(reservation, count, calls, spare);
-                reserveNext();
                 patience.noteRoundTrip(nanos);
                 context.reservationNanos().accept(nanos);
             } else {
@@ -149,12 +148,14 @@ final class ReservationQueue {
         }
         issued.add(count - spare);
         long next = reservation.last() - count + 1;
+        Handover handover = patience.handover(calls.size(), this::reserveNext);
         for (Call call : calls) {
-            if (!call.complete(next)) {
+            if (!call.serve(next, handover)) {
                 issued.add(-call.count);
             }
             next += call.count;
         }
+        handover.arrive();
     }
 
     private void reserveWhatIsLeft(Reservation refused, List<Call> calls, long spare) {

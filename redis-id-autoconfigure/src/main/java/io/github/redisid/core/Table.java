@@ -18,7 +18,7 @@ final class Table {
     final Counter counter;
 
     private final Context context;
-    private final Patience patience = new Patience();
+    private final Patience patience;
     private final ReservationQueue queue;
     private final Buffer buffer;
     private final AtomicLong timeouts = new AtomicLong();
@@ -28,6 +28,7 @@ final class Table {
     Table(TableSettings settings, Context context) {
         this.settings = settings;
         this.context = context;
+        this.patience = new Patience(context.timer());
         this.layout = IdLayout.of(settings, context.settings().zone());
         this.text = new IdText(settings, layout);
         this.counter = new Counter(settings, layout, context);
@@ -37,11 +38,11 @@ final class Table {
 
     long nextId() {
         long number = buffer.next();
-        return layout.toId(number != Buffer.MISS ? number : await(queue.add(1)));
+        return layout.toId(number != Buffer.MISS ? number : take(1));
     }
 
     long[] nextIds(int count) {
-        long first = count == 0 ? 0 : await(queue.add(count));
+        long first = count == 0 ? 0 : take(count);
         long[] ids = new long[count];
         for (int i = 0; i < count; i++) {
             ids[i] = layout.toId(first + i);
@@ -54,7 +55,7 @@ final class Table {
         if (number != Buffer.MISS) {
             return CompletableFuture.completedFuture(text.write(layout.toId(number)));
         }
-        Call call = queue.add(1);
+        Call call = queue.add(1, false);
         context.asyncCalls().watch(call, this::timedOut);
         return AsyncResult.of(call, () -> text.write(layout.toId(outcomeOf(call))), context.callbacks());
     }
@@ -83,6 +84,13 @@ final class Table {
                 counter.log.jumps(),
                 counter.log.lateJumps(),
                 counter.log.withoutInfo());
+    }
+
+    private long take(int count) {
+        Call call = queue.add(count, true);
+        long first = await(call);
+        call.pickedUp();
+        return first;
     }
 
     private <T> T await(CompletableFuture<T> result) {
