@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>consumers</groupId>
+    <artifactId>consumers</artifactId>
+    <version>1</version>
+  </parent>
+
+  <artifactId>host</artifactId>
+
+  <properties>
+    <spring-boot.aot.skip>false</spring-boot.aot.skip>
+  </properties>
+</project>
