@@ -113,10 +113,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <!-- The API only. -->
-              <sourceFileIncludes>
-                <include>io/github/redisid/*.java</include>
-                <include>io/github/redisid/entity/RedisId.java</include>
-              </sourceFileIncludes>
+              <excludePackageNames>*.core:*.autoconfigure:*.actuate</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>

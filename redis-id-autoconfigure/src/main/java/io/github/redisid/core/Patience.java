@@ -52,6 +52,7 @@ final class Patience {
         return handover;
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
     <T> T await(CompletableFuture<T> result, Duration timeout)
             throws InterruptedException, ExecutionException, TimeoutException {
         long waited = 0;

@@ -74,7 +74,7 @@ final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, Befo
         Collection<?> children = value instanceof Map<?, ?> map
                 ? map.values()
                 : value instanceof Collection<?> many ? many : List.of(value);
-        Map<Object, Object> copies = new IdentityHashMap<>();
+        IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
         for (Object child : children) {
             Object filled = child == null ? null : fill(child, false);
             if (filled != child) {

@@ -86,8 +86,8 @@ class AutoConfigurationTest {
     void usesTheSystemClockWhereThereAreSeveral() {
         app.withBean("one", Clock.class, () -> TestClock.at("2019-07-30T12:00:00Z"))
                 .withBean("two", Clock.class, () -> TestClock.at("2019-07-30T12:00:00Z"))
-                .run(context ->
-                        assertThat(context.getBean(Engine.class).clock()).isEqualTo(Clock.systemDefaultZone()));
+                .run(context -> assertThat(context.getBean(Engine.class).clock())
+                        .isEqualTo(Clock.system(ZoneId.systemDefault())));
     }
 
     @Test

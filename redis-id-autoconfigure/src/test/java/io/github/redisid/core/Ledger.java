@@ -54,7 +54,7 @@ final class Ledger {
     }
 
     void note(Variant variant, long id) {
-        if (!issued.add(variant.ordinal() + " " + variant.number(id))) {
+        if (!issued.add(variant + " " + variant.number(id))) {
             throw new AssertionError(variant + " repeated " + id);
         }
     }

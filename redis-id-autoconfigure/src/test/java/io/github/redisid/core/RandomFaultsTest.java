@@ -82,7 +82,7 @@ class RandomFaultsTest {
                 fleet.get(i).engine().close();
                 fleet.set(i, hosts.get(i).open());
             } else {
-                DataLossTest.Loss.values()[random.nextInt(4)].strike(redis);
+                List.of(DataLossTest.Loss.values()).get(random.nextInt(4)).strike(redis);
                 counters.values().forEach(counter -> counter.lossUnmet = true);
             }
         }

@@ -42,11 +42,10 @@ final class Chart {
     }
 
     void writeTo(Path file) throws IOException {
-        Files.writeString(
-                file,
-                Page.format(
-                        "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='13'>\n"
-                                + "<rect width='100%%' height='100%%' fill='white'/>\n%s</svg>\n",
-                        WIDTH, y + ROW, shapes));
+        Files.writeString(file, Page.format("""
+                <svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='13'>
+                <rect width='100%%' height='100%%' fill='white'/>
+                %s</svg>
+                """, WIDTH, y + ROW, shapes));
     }
 }

@@ -23,7 +23,8 @@ import org.openjdk.jmh.util.Statistics;
 final class Jmh {
 
     private final ChainedOptionsBuilder options = new OptionsBuilder();
-    private final List<String> jvmArguments = new ArrayList<>(List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:SelfDestructTimer=2"));
+    private final List<String> jvmArguments =
+            new ArrayList<>(List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:SelfDestructTimer=2"));
     private final String name;
 
     Jmh(Class<?> type, String method) {

@@ -21,7 +21,9 @@ import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 
 /** Crosses midnight with a {@code Clock} bean, on a Redis from {@code @ServiceConnection}. */
-@SpringBootTest(classes = MidnightTest.App.class, properties = "redis-id.recovery.enabled=false")
+@SpringBootTest(
+        classes = MidnightTest.App.class,
+        properties = {"redis-id.recovery.enabled=false", "redis-id.cleaner.cron=-"})
 class MidnightTest {
 
     @ServiceConnection(name = "redis")
