@@ -3,6 +3,7 @@ package io.github.redisid.autoconfigure;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
@@ -17,6 +18,8 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 final class SettingNames {
 
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of(RedisIdProperties.PREFIX);
+    private static final ConfigurationPropertyName SPLIT_ROOT = ConfigurationPropertyName.of("redis.id");
+    private static final Pattern OUR_WORDS = Pattern.compile("\\.id\\.(key|zone|time|table|clean|recover).*");
     private static final List<String> KNOWN = List.of(
             "key-prefix",
             "zone",
@@ -40,6 +43,9 @@ final class SettingNames {
         for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
             if (source instanceof IterableConfigurationPropertySource names) {
                 boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+                if (variables) {
+                    names.stream().filter(SPLIT_ROOT::isAncestorOf).forEach(SettingNames::checkSplitVariable);
+                }
                 names.stream()
                         .filter(name -> ROOT.equals(name) || ROOT.isAncestorOf(name))
                         .forEach(name -> {
@@ -65,6 +71,18 @@ final class SettingNames {
                     "Write each table as \"- ORDER\" or \"- { name: ORDER, digits: 6 }\"; in a properties file, as redis-id.tables[0].name=ORDER.");
         }
         throw new InvalidSetupException(typed + " is not a setting.", suggestion(path, isVariable));
+    }
+
+    /** REDIS_ID_ binds only with every dash as an underscore. Kubernetes uses that start too, for a service of our name. */
+    private static void checkSplitVariable(ConfigurationPropertyName name) {
+        String path = "." + pathOf(name);
+        if (OUR_WORDS.matcher(path).matches()
+                && KNOWN.stream().noneMatch(known -> path.equals(".id." + known.replace('-', '.')))) {
+            String variable =
+                    name.toString().replace("]", "").replaceAll("[.\\[]", "_").toUpperCase(Locale.ROOT);
+            throw new InvalidSetupException(
+                    variable + " is not a setting.", suggestion(path.substring(".id.".length()), true));
+        }
     }
 
     /** The binder takes a plain value and passes over whatever is set below it. */

@@ -2,9 +2,12 @@ package io.github.redisid.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.core.NestedExceptionUtils;
@@ -22,6 +25,7 @@ final class BlockingLink implements Link {
     private final RedisConnectionFactory factory;
     private final ThreadPoolExecutor threads = Threads.pool("redis", THREADS);
     private final AtomicLong session = new AtomicLong(1);
+    private final Set<List<Object>> cached = ConcurrentHashMap.newKeySet();
 
     BlockingLink(RedisConnectionFactory factory) {
         this.factory = factory;
@@ -49,29 +53,42 @@ final class BlockingLink implements Link {
         } catch (RuntimeException e) {
             boolean poolIsEmpty = NestedExceptionUtils.getRootCause(e) instanceof NoSuchElementException;
             if (RedisError.of(e) == RedisError.BROKEN && !poolIsEmpty) {
-                session.incrementAndGet();
+                endSession();
             }
             throw e;
         }
         command.complete(reply);
     }
 
-    private static List<Object> eval(RedisScriptingCommands redis, Command command) {
+    private List<Object> eval(RedisScriptingCommands redis, Command command) {
         byte[][] keyAndArguments = new byte[1 + command.arguments.length][];
         keyAndArguments[0] = command.key;
         System.arraycopy(command.arguments, 0, keyAndArguments, 1, command.arguments.length);
+        // By key, because each node of a Cluster has a cache of its own.
+        List<Object> scriptOnKey = List.of(command.script.sha(), ByteBuffer.wrap(command.key));
+        List<Object> reply;
         try {
-            return Objects.requireNonNull(redis.evalSha(command.script.sha(), ReturnType.MULTI, 1, keyAndArguments));
+            reply = redis.evalSha(command.script.sha(), ReturnType.MULTI, 1, keyAndArguments);
         } catch (RuntimeException e) {
             if (RedisError.of(e) != RedisError.NO_SCRIPT) {
                 throw e;
             }
-            return Objects.requireNonNull(
-                    redis.eval(command.script.text().getBytes(UTF_8), ReturnType.MULTI, 1, keyAndArguments));
+            if (cached.contains(scriptOnKey)) {
+                endSession();
+            }
+            reply = redis.eval(command.script.text().getBytes(UTF_8), ReturnType.MULTI, 1, keyAndArguments);
         }
+        cached.add(scriptOnKey);
+        return Objects.requireNonNull(reply);
     }
 
-    /** Only a failed command shows here; a client that reconnects in silence keeps its session. */
+    /** Forgets what was cached, so that one restart ends one session. */
+    private void endSession() {
+        cached.clear();
+        session.incrementAndGet();
+    }
+
+    /** These clients can reconnect in silence, so a script that Redis has forgotten counts as a break too. */
     @Override
     public long session(byte[] key) {
         return session.get();

@@ -40,8 +40,8 @@ final class Claim {
         return store.claim(List.of(entry())).thenAccept(entries -> {
             IndexEntry standing = entries.get(0)
                     .orElseThrow(() -> new IllegalArgumentException(Text.format(
-                            "Table %s cannot be added: the index %s is at its limit of %,d tables. Use fewer names, or HDEL"
-                                    + " retired ones from the index.",
+                            "Table %s cannot be added: the index %s is at its limit of %,d tables. Use fewer names, and"
+                                    + " retire old ones as the redis-id manual describes.",
                             name, store.indexKey(), Settings.MAX_TABLES)));
             compareWith(standing);
             if (lost) {

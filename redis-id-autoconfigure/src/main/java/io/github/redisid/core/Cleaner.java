@@ -92,7 +92,7 @@ final class Cleaner implements RedisIdCleaner {
         scan = new KeyScan();
         // Asked first, so that the application's connection is not touched while Redis is away.
         Instant own = context.clock().instant();
-        Instant redis = context.store().time(own).join();
+        Instant redis = context.store().time().join();
         // The earlier of the two, so that a fast clock cannot delete a live day.
         LocalDate cutoff = LocalDate.ofInstant(
                         own.isBefore(redis) ? own : redis, context.settings().zone())

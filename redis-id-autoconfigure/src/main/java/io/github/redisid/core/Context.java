@@ -1,7 +1,6 @@
 package io.github.redisid.core;
 
 import java.time.Clock;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.LongConsumer;
 
@@ -9,8 +8,7 @@ import java.util.function.LongConsumer;
  * What all tables share.
  *
  * @param timer runs short tasks that never block
- * @param callbacks runs users' callbacks
- * @param reservationNanos is told how long each reservation took
+ * ervationNanos is told how long each reservation took
  */
 record Context(
         Settings settings,
@@ -18,6 +16,5 @@ record Context(
         RedisStore store,
         StateKeeper state,
         ScheduledExecutorService timer,
-        Deadlines asyncCalls,
-        Executor callbacks,
+        Callbacks callbacks,
         LongConsumer reservationNanos) {}

@@ -28,9 +28,7 @@ final class Counter {
 
     /** Reserves numbers of the period that is current when the command is sent. A count of 0 is a heartbeat. */
     CompletableFuture<Reservation> reserve(long count) {
-        if (count > 0 && !claim.isHeld()) {
-            return claim.acquire().thenCompose(held -> reserve(count));
-        }
+
         long now = context.clock().millis();
         return send(new Place(layout.periodAt(now), 0), count, now);
     }
@@ -73,11 +71,12 @@ final class Counter {
     }
 
     private void confirmSession(long session, Reply reply) {
-        if (context.store().session(key) == session) {
-            facts.repliedIn(session);
-        } else if (!reply.hasReplid() && context.settings().recovery()) {
+        if (!reply.hasReplid()
+                && context.settings().recovery()
+                && context.store().session(key) != session) {
             // The client may have sent the command again, to a server that could not tell that it is a new one.
             throw new RedisIdTimeoutException("The connection to Redis broke.", null);
         }
+        facts.repliedIn(session, reply.time());
     }
 }

@@ -59,7 +59,8 @@ final class CounterLog {
 
     private void noteJump(Period period, Jump jump, long high) {
         jumps.incrementAndGet();
-        long lastRepeated = Math.min(lastPossible(jump.from()), high);
+        // A jump is reported in whole units.
+        long lastRepeated = jump.from() == 0 ? 0 : Math.min(jump.from() + layout.unit() - 1, high);
         long firstRepeated = jump.repeatedAbove().orElse(lastRepeated) + 1;
         if (firstRepeated <= lastRepeated) {
             lateJumps.incrementAndGet();
@@ -82,11 +83,6 @@ final class CounterLog {
                 describe(period, jump.to()),
                 jump.cause().noticed,
                 context.state().file()));
-    }
-
-    /** The script reports only the millisecond of a millis counter that jumped. */
-    private long lastPossible(long counter) {
-        return layout instanceof MillisLayout && counter > 0 ? counter + MillisLayout.SEQUENCES - 1 : counter;
     }
 
     private String id(Period period, long counter, int randomDigit) {

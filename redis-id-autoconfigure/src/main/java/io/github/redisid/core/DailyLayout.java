@@ -40,6 +40,11 @@ final class DailyLayout implements IdLayout {
     }
 
     @Override
+    public long unit() {
+        return 1;
+    }
+
+    @Override
     public Period periodAt(long epochMillis) {
         Period day = lastDay;
         if (!day.contains(epochMillis)) {

@@ -44,8 +44,7 @@ public final class Engine implements AutoCloseable {
                 store,
                 state,
                 timer,
-                new Deadlines(settings.timeout(), timer),
-                Threads.callbacks(),
+                new Callbacks(new Deadlines(settings.timeout(), timer)),
                 reservationNanos);
         this.tables = new Tables(context);
         this.heartbeat = new Heartbeat(tables, store);

@@ -29,12 +29,20 @@ final class Facts {
 
     synchronized void learn(String field, High high) {
         seen = true;
-        lastReply = Math.max(lastReply, high.seenAt());
+
         highsByField.merge(field, high, High::max);
     }
 
-    synchronized void repliedIn(long session) {
+    /** Takes a high from the state file. */
+    synchronized void restore(String field, High high) {
+        learn(field, high);
+        repliedIn(NO_SESSION, high.seenAt());
+    }
+
+    /** Notes a reply that can be trusted. */
+    synchronized void repliedIn(long session, long time) {
         lastSession = session;
+        lastReply = Math.max(lastReply, time);
     }
 
     synchronized void markSeen() {

@@ -19,6 +19,9 @@ sealed interface IdLayout permits DailyLayout, MillisLayout {
     /** Names the layout and its digits in the index and the state file. */
     String shape();
 
+    /** A counter that is too large for Lua is stored as a multiple of this, and a remainder. */
+    long unit();
+
     Period periodAt(long epochMillis);
 
     long toId(long number);

@@ -1,7 +1,9 @@
 package io.github.redisid.core;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.api.StatefulConnection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -16,10 +18,19 @@ final class LettuceConnector<C extends StatefulConnection<byte[], byte[]>> {
 
     private static final long PAUSE_AFTER_FAILURE = MILLISECONDS.toNanos(100);
 
-    private final Executor thread = Threads.pool("connect", 1);
+    /**
+     * An attempt on a frozen server hangs for a minute, while Sentinel may long have named another, so a new attempt joins
+     * it after this long. None is interrupted, which would leak its socket.
+     */
+    private static final long PAUSE_WHILE_HANGING = SECONDS.toNanos(4);
+
+    private static final int MAX_ATTEMPTS = 16;
+
+    private final Executor threads = Threads.onDemand("connect", MAX_ATTEMPTS);
     private final Supplier<C> connect;
-    private volatile @Nullable CompletableFuture<C> connection;
-    private volatile long lastAttemptEnded;
+    private volatile CompletableFuture<C> connection = new CompletableFuture<>();
+    private long nextAttempt = System.nanoTime();
+    private long attempts;
 
     LettuceConnector(Supplier<C> connect) {
         this.connect = connect;
@@ -27,39 +38,60 @@ final class LettuceConnector<C extends StatefulConnection<byte[], byte[]>> {
 
     CompletableFuture<C> get() {
         CompletableFuture<C> known = connection;
-        return known == null || known.isCompletedExceptionally() ? open() : known;
+        return isOpen(known) ? known : open();
     }
 
     @Nullable
     C ifConnected() {
         CompletableFuture<C> known = connection;
-        return known != null && known.isDone() && !known.isCompletedExceptionally() ? known.join() : null;
+        return isOpen(known) ? known.join() : null;
+    }
+
+    private static boolean isOpen(CompletableFuture<?> known) {
+        return known.isDone() && !known.isCompletedExceptionally();
     }
 
     private synchronized CompletableFuture<C> open() {
-        CompletableFuture<C> known = connection;
-        if (known == null
-                || (known.isCompletedExceptionally() && System.nanoTime() - lastAttemptEnded > PAUSE_AFTER_FAILURE)) {
-            known = CompletableFuture.supplyAsync(this::connectNow, thread);
-            connection = known;
+        if (!isOpen(connection) && System.nanoTime() - nextAttempt >= 0) {
+            CompletableFuture<C> wanted = connection.isDone() ? new CompletableFuture<>() : connection;
+            connection = wanted;
+            nextAttempt = System.nanoTime() + PAUSE_WHILE_HANGING;
+            long attempt = ++attempts;
+            threads.execute(() -> connect(wanted, attempt));
         }
-        return known;
+        return connection;
     }
 
-    private C connectNow() {
+    /** The first attempt to succeed wins; only the latest may fail those who wait. */
+    private void connect(CompletableFuture<C> wanted, long attempt) {
         try {
-            return connect.get();
-        } finally {
-            lastAttemptEnded = System.nanoTime();
+            C opened = connect.get();
+            if (!wanted.complete(opened)) {
+                opened.closeAsync();
+            }
+        } catch (RuntimeException e) {
+            if (pauseAfter(attempt)) {
+                wanted.completeExceptionally(e);
+            }
         }
     }
 
-    /** An attempt under way is left to finish, because interrupting it would leak its socket. */
-    synchronized void close() {
-        CompletableFuture<C> known = connection;
-        connection = null;
-        if (known != null) {
-            known.thenAccept(StatefulConnection::closeAsync);
+    private synchronized boolean pauseAfter(long attempt) {
+        if (attempt == attempts) {
+            nextAttempt = System.nanoTime() + PAUSE_AFTER_FAILURE;
         }
+        return attempt == attempts;
+    }
+
+    void close() {
+        CompletableFuture<C> old;
+        synchronized (this) {
+            old = connection;
+            connection = new CompletableFuture<>();
+            nextAttempt = System.nanoTime();
+            attempts++;
+        }
+        old.completeExceptionally(new RedisConnectionException("The connection was closed"));
+        old.thenAccept(StatefulConnection::closeAsync);
     }
 }

@@ -32,6 +32,11 @@ final class MillisLayout implements IdLayout {
     }
 
     @Override
+    public long unit() {
+        return SEQUENCES;
+    }
+
+    @Override
     public Period periodAt(long epochMillis) {
         return ALL_TIME;
     }

@@ -77,10 +77,10 @@ final class RedisStore {
     /** Raises the counter to {@code least} if it is lower, and then takes {@code count} numbers, or none. */
     CompletableFuture<Reply> reserve(
             byte[] key, IdLayout layout, Place least, long count, Facts.Snapshot facts, long now) {
-        // A millis counter is too large for Lua, so it travels as millisecond and sequence.
+
         int digits = layout instanceof DailyLayout daily ? daily.digits() : 0;
         boolean isDaily = digits > 0;
-        long unit = isDaily ? 1 : MillisLayout.SEQUENCES;
+        long unit = layout.unit();
         String field = least.period().field();
         return run(
                         isDaily ? DAILY : MILLIS,
@@ -152,10 +152,8 @@ final class RedisStore {
         return run(PRUNE, key, DailyLayout.fieldOf(cutoff)).thenApply(values -> (int) number(values, 0));
     }
 
-    /** Redis's time, or the caller's where Redis does not tell. */
-    CompletableFuture<Instant> time(Instant callers) {
-        return run(TIME, indexKey, callers.getEpochSecond())
-                .thenApply(values -> Instant.ofEpochSecond(number(values, 0)));
+    CompletableFuture<Instant> time() {
+        return run(TIME, bytes(besideTables("time"))).thenApply(values -> Instant.ofEpochSecond(number(values, 0)));
     }
 
     void disconnect() {

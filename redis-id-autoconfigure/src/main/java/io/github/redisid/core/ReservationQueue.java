@@ -109,25 +109,41 @@ final class ReservationQueue {
             reserving = !calls.isEmpty() || spare > 0;
         }
         servedFromBuffer.forEach(Runnable::run);
-        if (!calls.isEmpty() || spare > 0) {
-            reserve(calls, spare);
+        if (calls.isEmpty() && spare == 0) {
+            return;
         }
+        if (counter.claim.isHeld()) {
+            reserve(calls, spare);
+        } else {
+            claimAndReserve(calls, spare);
+        }
+    }
+
+    /** A table's first use, which may wait long for a connection: those who give up meanwhile must cost no numbers. */
+    private void claimAndReserve(List<Call> calls, long spare) {
+        counter.claim.acquire().whenComplete((held, failure) -> {
+            List<Call> stillWaiting =
+                    calls.stream().filter(call -> !call.isDone()).toList();
+            if (failure != null) {
+                retryOrFail(stillWaiting, failure);
+            } else if (stillWaiting.isEmpty()) {
+                reserveNext();
+            } else {
+                reserve(stillWaiting, spare);
+            }
+        });
     }
 
     private void reserve(List<Call> calls, long spare) {
         long count = total(calls) + spare;
         long sentAt = System.nanoTime();
         // Composed, so that even an exception from the application's clock ends the calls and frees the queue.
-        CompletableFuture.completedFuture(count).thenCompose(counter::reserve).whenComplete((reservation, wrapped) -> {
-            Throwable failure = wrapped == null ? null : Failures.unwrap(wrapped);
-            lastFailure = failure;
-            if (failure instanceof RedisIdTimeoutException) {
-                retryLater(calls);
-            } else if (failure != null) {
-                calls.forEach(call -> call.completeExceptionally(failure));
-                reserveNext();
+        CompletableFuture.completedFuture(count).thenCompose(counter::reserve).whenComplete((reservation, failure) -> {
+            if (failure != null) {
+                retryOrFail(calls, failure);
             } else if (reservation.granted()) {
                 long nanos = System.nanoTime() - sentAt;
+                lastFailure = null;
                 handOut(reservation, count, calls, spare);
                 patience.noteRoundTrip(nanos);
                 context.reservationNanos().accept(nanos);
@@ -177,11 +193,19 @@ final class ReservationQueue {
     }
 
     /** Each call has its own deadline, which ends the retries. */
-    private void retryLater(List<Call> calls) {
-        synchronized (this) {
-            waiting.addAll(0, calls);
+    private void retryOrFail(List<Call> calls, Throwable wrapped) {
+        Throwable failure = Failures.unwrap(wrapped);
+        lastFailure = failure;
+        boolean passing = failure instanceof RedisIdTimeoutException;
+        if (passing) {
+            synchronized (this) {
+                waiting.addAll(0, calls);
+            }
+        } else {
+            calls.forEach(call -> call.completeExceptionally(failure));
         }
-        context.timer().schedule(this::reserveNext, RETRY_MILLIS, MILLISECONDS);
+        // Always through the timer: a failure can come at once, and the stack would grow with each.
+        context.timer().schedule(this::reserveNext, passing ? RETRY_MILLIS : 0, MILLISECONDS);
     }
 
     private static long total(List<Call> calls) {

@@ -65,7 +65,7 @@ final class StateKeeper {
     void keep(Tables kept) {
         restoredByFoldedName
                 .values()
-                .forEach(entries -> entries.forEach(entry -> kept.remember(entry.table(), entry.shape())));
+                .forEach(entries -> entries.forEach(entry -> kept.adopt(entry.table(), entry.shape())));
         tables = kept::all;
         if (enabled) {
             thread.execute(this::removeAbandonedFiles);
@@ -84,7 +84,7 @@ final class StateKeeper {
     void restore(String table, Facts facts) {
         restoredByFoldedName
                 .getOrDefault(TableSettings.fold(table), List.of())
-                .forEach(entry -> facts.learn(entry.field(), entry.high()));
+                .forEach(entry -> facts.restore(entry.field(), entry.high()));
     }
 
     Path file() {

@@ -55,9 +55,8 @@ final class Table {
         if (number != Buffer.MISS) {
             return CompletableFuture.completedFuture(text.write(layout.toId(number)));
         }
-        Call call = queue.add(1, false);
-        context.asyncCalls().watch(call, this::timedOut);
-        return AsyncResult.of(call, () -> text.write(layout.toId(outcomeOf(call))), context.callbacks());
+        return context.callbacks()
+                .deliver(queue.add(1, false), first -> text.write(layout.toId(first)), this::timedOut, this::counted);
     }
 
     void skipPast(String id) {
@@ -75,7 +74,7 @@ final class Table {
                 settings.name(),
                 settings.layout(),
                 settings.mode(),
-                layout instanceof MillisLayout ? high / MillisLayout.SEQUENCES : high,
+                high / layout.unit(),
                 layout.usedShare(high),
                 queue.issued(),
                 timeouts.get(),
@@ -108,12 +107,8 @@ final class Table {
     /** Numbers that arrive at the last moment are used all the same, so that they leave no gap. */
     private <T> T abandon(CompletableFuture<T> result, RedisIdException reason) {
         result.completeExceptionally(reason);
-        return outcomeOf(result);
-    }
-
-    private <T> T outcomeOf(CompletableFuture<T> done) {
         try {
-            return done.join();
+            return result.join();
         } catch (CompletionException e) {
             throw counted(e);
         }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a table by name. Where no tables are listed, any name makes one. */
+/** Finds a table by name. Where no tables are listed any name makes one, and COMMON always does. */
 final class Tables {
 
     static final String COMMON = "COMMON";
@@ -19,7 +19,7 @@ final class Tables {
 
     private final Context context;
     private final IdLayout defaultLayout;
-    private final Map<String, TableSettings> listedByFoldedName = new LinkedHashMap<>();
+    private final Map<String, String> listedByFoldedName = new LinkedHashMap<>();
     private final Map<String, Table> byFoldedName = new ConcurrentHashMap<>();
     /** Each spelling that callers have used: the only lookup on the fast path. */
     private final ConcurrentHashMap<String, Table> bySpelling = new ConcurrentHashMap<>();
@@ -30,9 +30,10 @@ final class Tables {
         this.context = context;
         this.defaultLayout =
                 IdLayout.of(TableSettings.defaults(COMMON), context.settings().zone());
-        listedByFoldedName.put(COMMON, TableSettings.defaults(COMMON));
-        context.settings().tables().forEach(table -> listedByFoldedName.put(TableSettings.fold(table.name()), table));
-        listedByFoldedName.forEach((folded, table) -> byFoldedName.put(folded, new Table(table, context)));
+        for (TableSettings table : context.settings().tables()) {
+            listedByFoldedName.put(TableSettings.fold(table.name()), table.name());
+            add(table);
+        }
     }
 
     Table get(@Nullable String name) {
@@ -43,14 +44,12 @@ final class Tables {
     /** The way to read a table's IDs, which does not put the name in use. */
     IdText textOf(@Nullable String name) {
         Table table = name == null ? null : bySpelling.get(name);
-        if (table == null) {
-            String checked = TableSettings.checkName(name);
-            table = listed(checked);
-            if (table == null) {
-                return new IdText(TableSettings.defaults(checked), defaultLayout);
-            }
+        if (table != null) {
+            return table.text;
         }
-        return table.text;
+        String checked = TableSettings.checkName(name);
+        table = byFoldedName.get(requireAllowed(checked));
+        return table != null ? table.text : new IdText(TableSettings.defaults(checked), defaultLayout);
     }
 
     /** Every table but those that have lost their name to another spelling. */
@@ -69,99 +68,88 @@ final class Tables {
     }
 
     /**
-     * Takes note of a table that another instance or an earlier run has used, so that the heartbeat covers it. One with
-     * another shape is left to those who know its settings: a jump sized for other digits could use up its day.
+     * Takes on a table that another instance or an earlier run has used, so that the heartbeat covers it. One with another
+     * shape is left to those who know its settings: a jump sized for other digits could use up its day.
      */
-    synchronized void learnOf(IndexEntry entry) {
-        String folded = TableSettings.fold(entry.name());
-        Table table = byFoldedName.get(folded);
-        if (table != null) {
-            table.counter.claim.compareWith(entry);
-        }
-        if (!acceptsAnyName() || listedByFoldedName.containsKey(folded)) {
+    synchronized void adopt(String name, String shape) {
+        String folded = TableSettings.fold(name);
+        if (!hasDefaults(folded)) {
             return;
         }
-        if (!entry.shape().equals(defaultLayout.shape())) {
-            if (table != null && !bySpelling.containsKey(table.settings.name())) {
-                byFoldedName.remove(folded);
-            }
-        } else if (table == null && !isFull()) {
-            add(entry.name()).counter.claim.compareWith(entry);
+        Table table = byFoldedName.get(folded);
+        boolean fits = shape.equals(defaultLayout.shape());
+        if (fits && table == null && !isFull()) {
+            add(TableSettings.defaults(name));
+        } else if (!fits && table != null && !bySpelling.containsKey(table.settings.name())) {
+            byFoldedName.remove(folded);
         }
     }
 
-    /** Like {@link #learnOf}, for a table in the state file, which says nothing about today's index. */
-    synchronized void remember(String name, String shape) {
-        if (acceptsAnyName()
-                && shape.equals(defaultLayout.shape())
-                && !byFoldedName.containsKey(TableSettings.fold(name))
-                && !isFull()) {
-            add(name);
+    void learnOf(IndexEntry entry) {
+        adopt(entry.name(), entry.shape());
+        Table table = byFoldedName.get(TableSettings.fold(entry.name()));
+        if (table != null) {
+            table.counter.claim.compareWith(entry);
         }
     }
 
     private synchronized Table resolve(String name) {
-        Table table = listed(name);
+        String folded = requireAllowed(name);
+        Table table = byFoldedName.get(folded);
         if (table == null) {
-            table = unlisted(name);
+            if (isFull()) {
+                throw new IllegalArgumentException(Text.format(
+                        "Table %s cannot be added: %,d tables are in use, which is the limit. Use fewer names.",
+                        name, Settings.MAX_TABLES));
+            }
+            table = add(TableSettings.defaults(folded.equals(COMMON) ? COMMON : name));
+        } else if (hasDefaults(folded)
+                && !folded.equals(COMMON)
+                && !table.settings.name().equals(name)) {
+            if (!table.counter.claim.isLost()) {
+                throw Claim.otherSpelling(name, table.settings.name());
+            }
+            bySpelling.remove(table.settings.name());
+            table = add(TableSettings.defaults(name));
         }
+        bySpelling.put(table.settings.name(), table);
         // A long name has more spellings than memory has room for.
-        if (table.settings.name().equals(name) || bySpelling.size() < Settings.MAX_TABLES) {
+        if (bySpelling.size() < 2 * Settings.MAX_TABLES) {
             bySpelling.put(name, table);
         }
         return table;
     }
 
-    private @Nullable Table listed(String name) {
+    /** Returns the folded name. */
+    private String requireAllowed(String name) {
         String folded = TableSettings.fold(name);
-        if (listedByFoldedName.containsKey(folded)) {
-            return byFoldedName.get(folded);
+        if (hasDefaults(folded) || listedByFoldedName.containsKey(folded)) {
+            return folded;
         }
-        if (acceptsAnyName()) {
-            return null;
-        }
-        String known = listedByFoldedName.values().stream()
-                .limit(MAX_NAMES_IN_MESSAGE)
-                .map(TableSettings::name)
-                .collect(Collectors.joining(", "));
-        int more = listedByFoldedName.size() - MAX_NAMES_IN_MESSAGE;
+        List<String> known = Stream.concat(
+                        Stream.of(COMMON).filter(this::hasDefaults), listedByFoldedName.values().stream())
+                .toList();
+        int shown = Math.min(known.size(), MAX_NAMES_IN_MESSAGE);
         throw new IllegalArgumentException(Text.format(
                 "Table %s is not listed under redis-id.tables. Add it there, or use one of %s%s.",
-                name, known, more > 0 ? " and " + more + " more" : ""));
+                name,
+                String.join(", ", known.subList(0, shown)),
+                shown < known.size() ? " and " + (known.size() - shown) + " more" : ""));
     }
 
-    private Table unlisted(String name) {
-        Table table = byFoldedName.get(TableSettings.fold(name));
-        if (table == null && isFull()) {
-            throw new IllegalArgumentException(Text.format(
-                    "Table %s cannot be added: %,d tables are in use, which is the limit. Use fewer names.",
-                    name, Settings.MAX_TABLES));
-        }
-        if (table != null && table.settings.name().equals(name)) {
-            return table;
-        }
-        if (table != null && !table.counter.claim.isLost()) {
-            throw Claim.otherSpelling(name, table.settings.name());
-        }
-        if (table != null) {
-            bySpelling.remove(table.settings.name());
-        }
-        return add(name);
+    /** Whether that name may be used without being listed, and is not. */
+    private boolean hasDefaults(String folded) {
+        return listedByFoldedName.isEmpty() || (folded.equals(COMMON) && !listedByFoldedName.containsKey(COMMON));
     }
 
-    private Table add(String name) {
-        Table table = new Table(TableSettings.defaults(name), context);
-        byFoldedName.put(TableSettings.fold(name), table);
+    private Table add(TableSettings settings) {
+        Table table = new Table(settings, context);
+        byFoldedName.put(TableSettings.fold(settings.name()), table);
         listeners.forEach(listener -> listener.accept(table));
         return table;
     }
 
-    private boolean acceptsAnyName() {
-        return context.settings().tables().isEmpty();
-    }
-
-    /** COMMON does not count. */
     private boolean isFull() {
-        return byFoldedName.size() > Settings.MAX_TABLES;
+        return byFoldedName.size() >= Settings.MAX_TABLES;
     }
 }

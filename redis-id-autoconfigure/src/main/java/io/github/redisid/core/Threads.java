@@ -8,6 +8,7 @@ import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 
@@ -27,6 +28,18 @@ final class Threads {
         var pool = new ThreadPoolExecutor(size, size, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(), named(job));
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** Starts a thread only when none is idle, and drops a task when all are busy. */
+    static Executor onDemand(String job, int most) {
+        return new ThreadPoolExecutor(
+                0,
+                most,
+                IDLE_SECONDS,
+                SECONDS,
+                new SynchronousQueue<>(),
+                named(job),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     static ScheduledExecutorService scheduler(String job) {

@@ -52,8 +52,9 @@ final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, Befo
             return entity;
         }
         PersistentPropertyAccessor<Object> properties = mapping.getPropertyAccessor(entity);
-        for (MarkedField marked : MarkedField.in(entity.getClass())) {
-            boolean isNew = inserting || mapping.isNew(entity);
+        List<MarkedField> fields = MarkedField.in(entity.getClass());
+        boolean isNew = !fields.isEmpty() && (inserting || mapping.isNew(entity));
+        for (MarkedField marked : fields) {
             if (isNew && marked.isUnsetIn(entity)) {
                 properties.setProperty(
                         mapping.getRequiredPersistentProperty(marked.field().getName()), marked.nextValue(ids.get()));

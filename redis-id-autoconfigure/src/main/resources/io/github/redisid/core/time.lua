@@ -1,4 +1,12 @@
--- Redis's time in epoch seconds, or the caller's where TIME is refused. KEYS[1] only picks the node.
+-- Redis's time in epoch seconds. Where TIME is refused, the life left to a key with a known end tells it.
 
 local time = redis.pcall('TIME')
-return { tonumber(time.err and ARGV[1] or time[1]) }
+if not time.err then
+  return { tonumber(time[1]) }
+end
+
+local FAR_OFF = '9000000000000'
+redis.call('SET', KEYS[1], '', 'PXAT', FAR_OFF)
+local left = redis.call('PTTL', KEYS[1])
+redis.call('UNLINK', KEYS[1])
+return { math.floor((FAR_OFF - left) / 1000) }

@@ -86,9 +86,7 @@ class ActuatorTest {
             IntStream.range(0, 500)
                     .forEach(i -> context.getBean(RedisIdGenerator.class).nextId("T" + i));
             assertThat(registry.find("redis.id.issued").meters()).hasSize(101);
-            assertThat(count("issued", "table", "(other)"))
-                    .as("COMMON has one of the hundred")
-                    .isEqualTo(401);
+            assertThat(count("issued", "table", "(other)")).isEqualTo(400);
         });
     }
 
@@ -115,8 +113,7 @@ class ActuatorTest {
                             .contains("INFO", "state file");
                     assertThat(context.getBean(TablesEndpoint.class).tables().get("tables"))
                             .extracting(TableStatus::name, TableStatus::counter)
-                            .containsExactly(
-                                    Tuple.tuple("COMMON", 0L), Tuple.tuple("EVENT", 0L), Tuple.tuple("SMALL", 9999L));
+                            .containsExactly(Tuple.tuple("EVENT", 0L), Tuple.tuple("SMALL", 9999L));
                 });
     }
 

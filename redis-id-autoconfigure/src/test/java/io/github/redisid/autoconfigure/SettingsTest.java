@@ -118,6 +118,8 @@ class SettingsTest {
             yml        | redis-id.timout: 2s                                     | redis-id.timout                    | redis-id.timeout
             env        | REDISID_TIMOUT=2s                                       | REDISID_TIMOUT                     | REDISID_TIMEOUT
             env        | REDISID_RECOVERY_ASSUME_USED=true                       | REDISID_RECOVERY_ASSUME_USED       | REDISID_RECOVERY_ASSUMEUSED
+            env        | REDIS_ID_RECOVERY_ASSUMEUSED=true                       | REDIS_ID_RECOVERY_ASSUMEUSED       | REDISID_RECOVERY_ASSUMEUSED
+            env        | REDIS_ID_TABLES_0_DIGIT=6                               | REDIS_ID_TABLES_0_DIGIT            | digits
             yml        | redis-id.recovery: false                                | redis-id.recovery                  | redis-id.recovery.enabled
             yml        | redis-id.tables: [{ name: A, digit: 6 }]                | redis-id.tables[0].digit           | digits
             yml        | redis-id.tables:;;- ORDER:                              | redis-id.tables[0].order           | no colon

@@ -3,14 +3,19 @@ package io.github.redisid.core;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.RedisIdTimeoutException;
 import io.github.redisid.support.Relay;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +65,26 @@ class AsyncTest extends OnOneRedis {
                         .flatMap(call -> call.orTimeout(30, SECONDS).join().stream())
                         .distinct())
                 .hasSize(3000);
+    }
+
+    @Test
+    void callsEndEvenWhenCallbacksBlockEveryThread() {
+        RedisIdGenerator ids = setup().timeout(Duration.ofSeconds(1)).open().ids();
+        await().ignoreException(RedisIdTimeoutException.class).until(() -> ids.nextId(TABLE) != null);
+        Semaphore neverFree = new Semaphore(0);
+        lab.closeLater(() -> neverFree.release(100));
+        redis.freeze();
+        IntStream.range(0, 100).forEach(i -> ids.nextIdAsync(TABLE).thenRun(neverFree::acquireUninterruptibly));
+        redis.thaw();
+        await().until(() -> neverFree.getQueueLength() == 16);
+
+        assertThat(ids.nextIdAsync(TABLE))
+                .failsWithin(Duration.ofSeconds(20))
+                .withThrowableOfType(ExecutionException.class)
+                .havingCause()
+                .isInstanceOf(RedisIdTimeoutException.class)
+                .withMessageContaining("callbacks on earlier results block");
+        assertThat(ids.nextId(TABLE)).endsWith("104");
     }
 
     @Test

@@ -89,6 +89,17 @@ class CleanerTest extends OnOneRedis {
     }
 
     @Test
+    void whereTimeIsRefusedRedissDateStillCounts() {
+        Instance instance = instanceDaysAway(0);
+        instance.ids().nextId("ORDER");
+        redis.call("HSET", ORDER, instance.day(-1), 1, instance.day(-2), 1);
+        Clock fast = Clock.offset(instance.engine().clock(), Duration.ofDays(30));
+        assertThat(clean(setup().user("-time", redis).clock(fast).open())).isEqualTo(1);
+        assertThat(instance.nextCounter("ORDER")).isEqualTo(2);
+        assertThat(redis.call("DBSIZE")).as("the table and the index").isEqualTo(2L);
+    }
+
+    @Test
     void aSlowClockCannotStartAPrunedDayAgain() {
         Instance slow = instanceDaysAway(-2);
         String issued = slow.ids().nextId("ORDER");

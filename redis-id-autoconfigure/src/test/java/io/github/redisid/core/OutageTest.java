@@ -89,7 +89,9 @@ class OutageTest extends OnOneRedis {
             assertThat(lab.inParallel(100, i -> catchThrowable(instance.ids()::nextId)))
                     .hasOnlyElementsOfType(RedisIdTimeoutException.class);
         }
-        assertThat(ourThreads() - threads).isLessThanOrEqualTo(2);
+        assertThat(ourThreads() - threads)
+                .as("the timer, and an attempt to connect every four seconds")
+                .isLessThanOrEqualTo(3);
         redis.thaw();
         assertThat(awaitService(instance)).isEqualTo(1);
         assertThat(redis.clients()).isEqualTo(1);

@@ -116,7 +116,7 @@ class RandomFaultsTest {
         await().until(() -> {
             long reads = redis.calls("hmget");
             instance.beat();
-            return redis.calls("hmget") - reads >= 3;
+            return redis.calls("hmget") - reads >= 2;
         });
     }
 

@@ -1,12 +1,15 @@
 package io.github.redisid.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
+import io.github.redisid.RedisIdTimeoutException;
 import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
 import io.github.redisid.support.Server;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -37,17 +40,16 @@ class SentinelTest {
         this.withInfo = withInfo;
         sentinel.call("SENTINEL", "MONITOR", "ids", LocalRedis.HOST, primary.port(), 1);
         await().until(() -> sentinel.text("SENTINEL", "REPLICAS", "ids").contains("master-link-status, ok"));
-        idle = instance();
-        busy = instance();
+        idle = setup().open();
+        busy = setup().open();
         ledger.runAhead(busy).draw(idle);
         primary.cutOff(replica);
         ledger.draw(busy, busy);
     }
 
-    private Instance instance() {
+    private Setup setup() {
         return new Setup(lab, new RedisSentinelConfiguration("ids", Set.of(sentinel.address())))
-                .user(withInfo ? "+info" : "-@dangerous", primary, replica)
-                .open();
+                .user(withInfo ? "+info" : "-@dangerous", primary, replica);
     }
 
     private void awaitPromotion() {
@@ -63,6 +65,20 @@ class SentinelTest {
         ledger.draw(idle, busy, idle);
         assertThat(Instance.jumps(idle, busy)).containsOnly(1L);
         assertThat(logs.errors()).isEmpty();
+    }
+
+    @Test
+    void aFrozenPrimaryIsLeftLongBeforeTheClientWouldGiveUpOnIt() {
+
+        Instance impatient = setup().timeout(Duration.ofMillis(500)).open();
+        await().ignoreException(RedisIdTimeoutException.class).until(() -> impatient.nextCounter("COMMON") > 0);
+        primary.freeze();
+        // The second call connects again, while Sentinel still names the frozen server.
+        for (int call = 0; call < 2; call++) {
+            assertThatExceptionOfType(RedisIdTimeoutException.class).isThrownBy(impatient.ids()::nextId);
+        }
+        sentinel.call("SENTINEL", "SET", "ids", "down-after-milliseconds", 1000);
+        await().ignoreException(RedisIdTimeoutException.class).until(() -> impatient.nextCounter("COMMON") > 1_000_000);
     }
 
     @Test

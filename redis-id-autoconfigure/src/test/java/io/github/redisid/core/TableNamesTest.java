@@ -53,6 +53,21 @@ class TableNamesTest extends OnOneRedis {
     }
 
     @Test
+    void anotherServicesHeartbeatLeavesAListedCommonTableAlone() {
+        Instance owner = setup().tables(
+                        new TableSettings("COMMON", "", TableSettings.Layout.DAILY, 6, TableSettings.Mode.STRICT))
+                .open();
+        Instance other = setup().open();
+        owner.ids().nextId();
+        owner.beat();
+        other.beat();
+        other.beat();
+        redis.call("FLUSHALL");
+        other.beat();
+        assertThat(owner.nextCounter("COMMON")).isBetween(260_000L, 290_000L);
+    }
+
+    @Test
     void aSecondSpellingIsRefusedOnEveryInstance() {
         Instance first = setup().tables().open();
         Instance second = setup().tables().open();

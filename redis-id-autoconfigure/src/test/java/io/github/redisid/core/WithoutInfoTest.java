@@ -1,6 +1,7 @@
 package io.github.redisid.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
@@ -11,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** Under the ACL {@code -@dangerous} a restart leaves no trace in the hash. */
 class WithoutInfoTest {
@@ -28,11 +31,24 @@ class WithoutInfoTest {
         return Setup.on(redis, lab).asUser();
     }
 
+    /** A pool finds its dead connections one at a time, and each may cost a jump. */
     @ParameterizedTest
-    @EnumSource(names = {"LETTUCE", "JEDIS"})
-    void aFleetJumpsOncePerRestartFromASnapshot(Client client) {
+    @EnumSource(names = {"JEDIS", "REDISSON"})
+    void pooledClientsRepeatNothingAfterARestartFromASnapshot(Client client) {
         Instance idle = setup().client(client).open();
         Instance busy = setup().client(client).open();
+        ledger.runAhead(busy).draw(idle);
+        redis.call("SAVE");
+        ledger.draw(busy, busy);
+        redis.restart();
+        ledger.draw(idle, busy, idle);
+        assertThat(logs.errors()).isEmpty();
+    }
+
+    @Test
+    void aFleetJumpsOncePerRestartFromASnapshot() {
+        Instance idle = setup().open();
+        Instance busy = setup().open();
         ledger.runAhead(busy);
         for (long restarts = 1; restarts <= 2; restarts++) {
             ledger.draw(idle);
@@ -45,6 +61,21 @@ class WithoutInfoTest {
         assertThat(logs.warnings()).allMatch(line -> line.contains("without INFO"));
         assertThat(logs.errors()).isEmpty();
         assertThat(idle.status(Variant.DAILY_STRICT).withoutInfo()).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRestartIsNoticedAlthoughTheClientHasReconnectedInSilence(Client client) {
+        Instance idle = setup().client(client).open();
+        Instance busy = setup().client(client).open();
+        idle.ids().nextId();
+        redis.call("SAVE");
+        busy.ids().nextIds("COMMON", 3);
+        redis.restart();
+        await().ignoreExceptions()
+                .until(() -> new StringRedisTemplate(idle.factory()).execute(RedisConnection::ping, true) != null);
+        assertThat(idle.nextCounter("COMMON")).isGreaterThan(1_000_000);
+        assertThat(logs.errors()).isEmpty();
     }
 
     @Test

@@ -38,7 +38,7 @@ final class Scale {
             long heapBefore = usedHeap();
             long start = System.nanoTime();
             IntStream.range(1, tables).forEach(i -> ids.nextId("TABLE_" + i));
-            long firstUse = System.nanoTime() - start;
+            double firstUse = (double) (System.nanoTime() - start);
 
             // Lets the heartbeat enter the new tables in the index before idling is measured.
             SECONDS.sleep(IDLE_SECONDS);
@@ -58,7 +58,7 @@ final class Scale {
                     Integer.toString(FOREIGN_KEYS)));
             start = System.nanoTime();
             context.getBean(RedisIdCleaner.class).deleteOldDays();
-            long cleaning = System.nanoTime() - start;
+            double cleaning = (double) (System.nanoTime() - start);
 
             return new String[] {
                 Page.format("%,d", tables),
