@@ -70,6 +70,11 @@ class CleanerTest extends OnOneRedis {
                 "g");
         foreign.forEach((field, value) -> redis.call("HSET", "ID[1]*:FOREIGN", field, value));
         redis.call("SET", "ID[1]*:TEXT", "20190730");
+        redis.call(
+                "EVAL",
+                "for i = 20190000, 20290000 do redis.call('HSET', KEYS[1], i, 1) end",
+                1,
+                "ID[1]*:TOO_LARGE_FOR_A_TABLE");
         redis.call("HSET", "ID1-other:ORDER", "20190730", "1");
         redis.call("HSET", "ID[1]*:ORDER", "20190730", "1");
 

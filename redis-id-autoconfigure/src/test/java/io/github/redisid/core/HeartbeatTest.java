@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HeartbeatTest extends OnOneRedis {
@@ -27,11 +29,25 @@ class HeartbeatTest extends OnOneRedis {
         Instance instance = setup().open();
         new Ledger().draw(instance);
         instance.beat();
-        long writes = redis.calls("hset") + redis.calls("hincrby");
         instance.beat();
+        long writes = redis.calls("hset") + redis.calls("hincrby");
+        long indexReads = redis.calls("hvals");
         instance.beat();
         assertThat(redis.calls("hset") + redis.calls("hincrby")).isEqualTo(writes);
+        assertThat(redis.calls("hvals")).isEqualTo(indexReads);
         assertThat(redis.calls("scan")).isZero();
+    }
+
+    @Test
+    void anIndexThatWasRebuiltWithOtherTablesIsReadAgain() {
+        Instance watcher = setup().tables().open();
+        for (String first : List.of("A", "B")) {
+            redis.call("FLUSHALL");
+            Stream.of(first, "LAST").forEach(setup().tables().open().ids()::nextId);
+
+            watcher.beat();
+        }
+        assertThat(watcher.engine().tables()).extracting(TableStatus::name).contains("B");
     }
 
     @Test

@@ -221,14 +221,28 @@ class JumpRulesTest extends OnOneRedis {
                 .containsExactly(1L, 1L);
     }
 
-    @Test
-    void aJumpThatLandedTooLowIsReportedWithTheRange() {
+    @ParameterizedTest
+    @CsvSource({"3, 2019073026347225", "1000000, 2019073027000000"})
+    void aJumpThatLandedTooLowIsReportedWithTheRange(int count, String lastRepeated) {
         Instance idle = instanceAt(100);
-        Instance busy = instanceAt(30_000_000);
+        Instance busy = instanceAt(27_000_000);
         redis.call("FLUSHALL");
-        idle.ids().nextIds("COMMON", 3);
-        assertThat(busy.nextCounter("COMMON")).isEqualTo(LINE + 6_000_001);
-        assertThat(logs.errors()).singleElement().asString().contains("from 2019073026347223 to 2019073026347225");
+        idle.ids().nextLongIds("COMMON", count);
+        assertThat(busy.nextCounter("COMMON")).isEqualTo(LINE + 3_000_001);
+        assertThat(logs.errors()).singleElement().asString().contains("from 2019073026347223 to " + lastRepeated);
+    }
+
+    @Test
+    void aHeartbeatWritesADayOnlyToJump() {
+        Instance instance = instanceAt(100);
+        instance.next(MILLIS);
+        clock.advance(Duration.ofDays(1));
+        instance.beat();
+        assertThat(redis.hash(KEY).keySet()).noneMatch(field -> field.startsWith("20190731"));
+        redis.call("FLUSHALL");
+        instance.beat();
+        assertThat(redis.hash(KEY)).containsEntry("20190731", "26347222").containsEntry("20190731:digits", "8");
+        assertThat(redis.hash(MILLIS.key())).containsEntry("millis", Long.toString(clock.millis() + 10_000));
     }
 
     @Test

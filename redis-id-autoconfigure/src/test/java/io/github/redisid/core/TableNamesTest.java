@@ -96,6 +96,15 @@ class TableNamesTest extends OnOneRedis {
     }
 
     @Test
+    void aNewcomerLearnsFromTheIndexThatATableHasExisted() {
+        Instance first = setup().tables().open();
+        first.ids().nextId("ORDER");
+        first.beat();
+        redis.call("DEL", "DISTRIBUTE_ID:ORDER");
+        assertThat(setup().tables().open().nextCounter("ORDER")).isGreaterThan(1_000_000);
+    }
+
+    @Test
     void parsingPutsNoNameInUse() {
         Instance instance = setup().tables().open();
         assertThat(instance.ids().parse("order", "2019073000000041").counter()).isEqualTo(41);

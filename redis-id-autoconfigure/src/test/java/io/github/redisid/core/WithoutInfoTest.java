@@ -7,7 +7,10 @@ import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
 import io.github.redisid.support.Relay;
 import io.github.redisid.support.Server;
+import io.github.redisid.support.TestClock;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +91,20 @@ class WithoutInfoTest {
         ledger.draw(busy);
         assertThat(Instance.jumps(busy)).containsOnly(1L);
         assertThat(logs.errors()).isEmpty();
+    }
+
+    @Test
+    void eachBreakCostsTheFleetOneJumpEvenWhileTheClockStandsStill() {
+        TestClock clock = TestClock.at("2019-07-30T12:00:00Z");
+        List<Instance> fleet = Stream.generate(() ->
+                        setup().user("-@dangerous -time", redis).clock(clock).open())
+                .limit(2)
+                .toList();
+        for (int breaks = 0; breaks < 3; breaks++) {
+            fleet.forEach(instance -> instance.ids().nextId());
+            assertThat(logs.warnings()).hasSize(breaks);
+            redis.dropConnections();
+        }
     }
 
     @Test
