@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -43,6 +44,8 @@ final class CleanerSchedule implements AutoCloseable {
         scheduler.setThreadNamePrefix("redis-id-schedule-");
         scheduler.setDaemon(true);
         scheduler.setClock(clock);
+        // A retry may be scheduled just as the application shuts down.
+        scheduler.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
         scheduler.initialize();
 
         Map<String, String> values = Map.of(

@@ -19,6 +19,7 @@ final class SettingNames {
 
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of(RedisIdProperties.PREFIX);
     private static final ConfigurationPropertyName SPLIT_ROOT = ConfigurationPropertyName.of("redis.id");
+    private static final ConfigurationPropertyName UNDER_SPRING = ConfigurationPropertyName.of("spring.redis-id");
     private static final Pattern OUR_WORDS = Pattern.compile("\\.id\\.(key|zone|time|table|clean|recover).*");
     private static final List<String> KNOWN = List.of(
             "key-prefix",
@@ -43,6 +44,10 @@ final class SettingNames {
         for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
             if (source instanceof IterableConfigurationPropertySource names) {
                 boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+                names.stream().filter(UNDER_SPRING::isAncestorOf).findAny().ifPresent(name -> {
+                    throw new InvalidSetupException(
+                            name + " is not a setting.", "Move redis-id out from under spring, to the top level.");
+                });
                 if (variables) {
                     names.stream().filter(SPLIT_ROOT::isAncestorOf).forEach(SettingNames::checkSplitVariable);
                 }
@@ -64,7 +69,8 @@ final class SettingNames {
                 || (GROUPS.contains(path) && property.getValue().toString().isBlank())) {
             return;
         }
-        String typed = property.getOrigin() == null ? name.toString() : name + " (" + property.getOrigin() + ")";
+        String origin = property.getOrigin() == null ? "" : " (" + property.getOrigin() + ")";
+        String typed = isVariable ? variableOf(name) : name + origin;
         if (path.startsWith("tables.")) {
             throw new InvalidSetupException(
                     typed + " makes redis-id.tables a map, but it is a list.",
@@ -78,10 +84,8 @@ final class SettingNames {
         String path = "." + pathOf(name);
         if (OUR_WORDS.matcher(path).matches()
                 && KNOWN.stream().noneMatch(known -> path.equals(".id." + known.replace('-', '.')))) {
-            String variable =
-                    name.toString().replace("]", "").replaceAll("[.\\[]", "_").toUpperCase(Locale.ROOT);
             throw new InvalidSetupException(
-                    variable + " is not a setting.", suggestion(path.substring(".id.".length()), true));
+                    variableOf(name) + " is not a setting.", suggestion(path.substring(".id.".length()), true));
         }
     }
 
@@ -97,6 +101,10 @@ final class SettingNames {
         }
     }
 
+    private static String variableOf(ConfigurationPropertyName name) {
+        return name.toString().replace("]", "").replaceAll("[.\\[]", "_").toUpperCase(Locale.ROOT);
+    }
+
     /** The name below the root, without dashes, letter case or list positions. */
     private static String pathOf(ConfigurationPropertyName name) {
         StringBuilder path = new StringBuilder();
@@ -110,6 +118,10 @@ final class SettingNames {
     }
 
     private static String suggestion(String path, boolean isVariable) {
+        if (path.equals("enabled")) {
+            return "To turn the starter off, define a RedisIdGenerator bean or exclude "
+                    + RedisIdAutoConfiguration.class.getName() + ".";
+        }
         if (path.startsWith("tables[].")) {
             return "A table is a plain name with no colon after it, or a set of name, prefix, digits, layout and mode.";
         }

@@ -183,6 +183,9 @@ final class SettingsCheck {
                     "redis-id." + setting + " has no name.",
                     "Add one. A list is not merged across sources, so an override must give each table whole.");
         }
+        if (name.endsWith(":")) {
+            throw ofSetting(setting, name, "ends in a colon", "Remove the colon; it would become part of the name.");
+        }
         try {
             return TableSettings.checkName(name);
         } catch (IllegalArgumentException e) {

@@ -46,7 +46,7 @@ final class CounterLog {
         withoutInfo = context.settings().recovery() && !reply.hasReplid();
         Period period = place.period();
         if (reply.jump() != null) {
-            noteJump(period, reply.jump(), known.high());
+            noteJump(period, reply.jump(), known);
         }
         double used = layout.usedShare(place.counter());
         if (used >= TableStatus.NEARLY_EXHAUSTED
@@ -57,10 +57,10 @@ final class CounterLog {
         }
     }
 
-    private void noteJump(Period period, Jump jump, long high) {
+    private void noteJump(Period period, Jump jump, Facts.Snapshot known) {
         jumps.incrementAndGet();
         // A jump is reported in whole units.
-        long lastRepeated = jump.from() == 0 ? 0 : Math.min(jump.from() + layout.unit() - 1, high);
+        long lastRepeated = jump.from() == 0 ? 0 : Math.min(jump.from() + layout.unit() - 1, known.high());
         long firstRepeated = jump.repeatedAbove().orElse(lastRepeated) + 1;
         if (firstRepeated <= lastRepeated) {
             lateJumps.incrementAndGet();
@@ -68,31 +68,33 @@ final class CounterLog {
                     "Table %s may have issued IDs twice, from %s to %s: Redis lost writes, and its counter ran on before"
                             + " anyone noticed. Check that range for duplicates. It has now jumped to %s. To close this"
                             + " gap, set redis-id.recovery.assume-used=true, or keep redis-id.recovery.state-dir on a volume.",
-                    table.name(),
-                    id(period, firstRepeated, 0),
-                    id(period, lastRepeated, 9),
-                    describe(period, jump.to())));
+                    table.name(), id(period, firstRepeated, 0), id(period, lastRepeated, 9), describe(jump.to())));
             return;
         }
+        boolean assumed = jump.cause() == Jump.Cause.HASH_GONE && !known.seen();
         LOG.warn(Text.format(
-                "Table %s jumped from %s to %s because %s. That is safe: it leaves a gap above every number that may"
-                        + " have been issued, so that none repeats. To start from 1 in tests, set"
-                        + " redis-id.recovery.enabled=false, or empty Redis and delete %s",
+                "Table %s jumped from %s to %s%s because %s. That is safe: the gap covers every number that may have been issued. %s",
                 table.name(),
-                describe(period, jump.from()),
-                describe(period, jump.to()),
-                jump.cause().noticed,
-                context.state().file()));
+                describe(jump.from()),
+                describe(jump.to()),
+                layout instanceof DailyLayout ? " on " + day(period) : "",
+                assumed
+                        ? "Redis has no record of it, and redis-id.recovery.assume-used counts that as a loss"
+                        : jump.cause().noticed,
+                assumed
+                        ? "In tests, leave that setting out to start from 1."
+                        : "In tests, set redis-id.recovery.enabled=false to start from 1, or delete this with Redis's data: "
+                                + context.state().file()));
     }
 
     private String id(Period period, long counter, int randomDigit) {
         return table.prefix() + (layout instanceof MillisLayout ? counter * 10 + randomDigit : period.base() + counter);
     }
 
-    private String describe(Period period, long counter) {
+    private String describe(long counter) {
         return layout instanceof MillisLayout
                 ? Instant.ofEpochMilli(counter / MillisLayout.SEQUENCES).toString()
-                : Text.format("%,d of %s", counter, day(period));
+                : Text.format("%,d", counter);
     }
 
     long numbersLeft(Reservation refused) {

@@ -24,7 +24,7 @@ final class Failures {
             return new RedisIdTimeoutException("Redis is not available: " + reason, failure);
         }
         return new RedisIdException(
-                Text.format("Redis refused a command on %s: %s. %s", key, reason, remedy(reason)), failure);
+                Text.format("Redis refused a command on %s (%s). %s", key, reason, remedy(reason)), failure);
     }
 
     private static String remedy(String reason) {

@@ -50,6 +50,9 @@ final class IdText {
     }
 
     private long digitsOf(String text) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("it is missing");
+        }
         int start = text.length() > layout.idLength() && text.startsWith(prefix) ? prefix.length() : 0;
         for (int i = start; i < text.length(); i++) {
             if (text.charAt(i) < '0' || text.charAt(i) > '9') {

@@ -47,6 +47,13 @@ final class Lettuce {
         });
     }
 
+    /** The client closes its connections when it shuts down, and warns of one that is closed twice. */
+    static void close(StatefulConnection<?, ?> connection) {
+        if (!(connection instanceof RedisChannelHandler<?, ?> handler && handler.isClosed())) {
+            connection.closeAsync();
+        }
+    }
+
     /** Runs the action when the connection breaks, but not when it is closed on purpose. */
     static void onBreak(StatefulConnection<?, ?> connection, Runnable action) {
         connection.addListener(new RedisConnectionStateListener() {

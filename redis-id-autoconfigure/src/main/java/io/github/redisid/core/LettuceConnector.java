@@ -67,7 +67,7 @@ final class LettuceConnector<C extends StatefulConnection<byte[], byte[]>> {
         try {
             C opened = connect.get();
             if (!wanted.complete(opened)) {
-                opened.closeAsync();
+                Lettuce.close(opened);
             }
         } catch (RuntimeException e) {
             if (pauseAfter(attempt)) {
@@ -92,6 +92,6 @@ final class LettuceConnector<C extends StatefulConnection<byte[], byte[]>> {
             attempts++;
         }
         old.completeExceptionally(new RedisConnectionException("The connection was closed"));
-        old.thenAccept(StatefulConnection::closeAsync);
+        old.thenAccept(Lettuce::close);
     }
 }

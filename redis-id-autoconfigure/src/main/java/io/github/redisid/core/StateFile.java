@@ -48,7 +48,7 @@ final class StateFile {
 
     StateFile(Path folder, String redisAddress, String keyPrefix) {
         String name = DigestUtils.md5DigestAsHex((redisAddress + " " + keyPrefix).getBytes(UTF_8));
-        this.path = folder.toAbsolutePath().resolve(name + ".state");
+        this.path = folder.toAbsolutePath().normalize().resolve(name + ".state");
     }
 
     private StateFile(Path path) {

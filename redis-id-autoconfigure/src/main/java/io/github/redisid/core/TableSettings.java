@@ -38,7 +38,7 @@ public record TableSettings(String name, String prefix, Layout layout, int digit
                 || name.length() > MAX_NAME_LENGTH
                 || !NAME.matcher(name).matches()) {
             throw new IllegalArgumentException(Text.format(
-                    "%s is not a table name. Use 1 to %d letters, digits and _ - . : / # $ @, with no spaces.",
+                    "%s is not a table name. Give one name, of 1 to %d letters, digits and _ - . : / # $ @, with no spaces or commas.",
                     Text.quote(name), MAX_NAME_LENGTH));
         }
         return name;

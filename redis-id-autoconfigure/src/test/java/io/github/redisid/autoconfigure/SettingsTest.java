@@ -120,6 +120,9 @@ class SettingsTest {
             env        | REDISID_RECOVERY_ASSUME_USED=true                       | REDISID_RECOVERY_ASSUME_USED       | REDISID_RECOVERY_ASSUMEUSED
             env        | REDIS_ID_RECOVERY_ASSUMEUSED=true                       | REDIS_ID_RECOVERY_ASSUMEUSED       | REDISID_RECOVERY_ASSUMEUSED
             env        | REDIS_ID_TABLES_0_DIGIT=6                               | REDIS_ID_TABLES_0_DIGIT            | digits
+            yml        | spring.redis-id.tables: ORDER                           | spring.redis-id.tables             | top level
+            yml        | redis-id.enabled: false                                 | redis-id.enabled                   | RedisIdAutoConfiguration
+            properties | redis-id.tables=ORDER:                                  | "ORDER:", which ends in a colon    | Remove the colon
             yml        | redis-id.recovery: false                                | redis-id.recovery                  | redis-id.recovery.enabled
             yml        | redis-id.tables: [{ name: A, digit: 6 }]                | redis-id.tables[0].digit           | digits
             yml        | redis-id.tables:;;- ORDER:                              | redis-id.tables[0].order           | no colon

@@ -208,7 +208,9 @@ class DataLossTest extends OnOneRedis {
         ledger.runAhead(old).draw(old);
         redis.restart();
         ledger.draw(setup().assumeUsed().open(), setup().assumeUsed().open(), old);
-        assertThat(logs.warnings()).hasSize(Variant.values().length);
+        assertThat(logs.warnings())
+                .hasSize(Variant.values().length)
+                .allMatch(line -> line.contains("assume-used counts that as a loss"));
     }
 
     @Test

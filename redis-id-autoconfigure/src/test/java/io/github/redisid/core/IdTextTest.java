@@ -52,7 +52,7 @@ class IdTextTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            DAILY  |                       | it has 0 digits
+            DAILY  |                       | it is missing
             DAILY  | 201907300000004       | it has 15 digits
             DAILY  | 20190730000000041     | it has 17 digits
             DAILY  | '2019073000000041 '   | character 17 is not a digit

@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,7 +55,7 @@ class JumpRulesTest extends OnOneRedis {
                 .singleElement()
                 .asString()
                 .contains(
-                        "COMMON jumped from 100 of 2019-07-30 to 26,347,222",
+                        "COMMON jumped from 100 to 26,347,222 on 2019-07-30",
                         "restarted or failed over",
                         "safe",
                         "redis-id.recovery.enabled=false",
@@ -261,6 +262,50 @@ class JumpRulesTest extends OnOneRedis {
         redis.call("HINCRBY", KEY, "20190730", 7);
         assertThat(instance.nextCounter("COMMON")).isEqualTo(LINE + 1_000_001);
         assertThat(logs.errors()).singleElement().asString().contains("from 2019073000000001 to 2019073000000007");
+    }
+
+    @Test
+    void formatOneIsWhatIsStoredAndWhatIsRead() {
+        String server = redis.text("INFO", "replication").replaceAll("(?s).*master_replid:(\\w+).*", "$1");
+        Map<String, String> daily = Map.of(
+                "20190730",
+                "41",
+                "20190730:digits",
+                "8",
+                "20190730:stamp",
+                server,
+                "20190730:run",
+                "1564488000000",
+                "20190730:floor",
+                "40",
+                "server",
+                server);
+        Map<String, String> millis = Map.of(
+                "millis",
+                "1564488000000",
+                "millis:sequence",
+                "1",
+                "millis:stamp",
+                server,
+                "millis:run",
+                "1564488000000",
+                "millis:floor",
+                "1564488000000",
+                "server",
+                server);
+        Instance writer = instanceAt(40);
+        writer.ids().nextId();
+        writer.next(MILLIS);
+        writer.beat();
+        assertThat(redis.hash(KEY)).isEqualTo(daily);
+        assertThat(redis.hash(MILLIS.key())).isEqualTo(millis);
+        assertThat(redis.hash("DISTRIBUTE_ID.tables"))
+                .containsEntry("COMMON", "COMMON daily/8 used")
+                .containsEntry("MILLIS_STRICT", "MILLIS_STRICT millis used");
+
+        Instance reader = onTheClock().open();
+        assertThat(List.of(reader.nextCounter("COMMON"), reader.nextCounter(MILLIS)))
+                .containsExactly(42L, 2L);
     }
 
     @Test

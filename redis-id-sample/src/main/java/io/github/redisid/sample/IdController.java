@@ -27,6 +27,18 @@ class IdController {
         this.cleaner = cleaner;
     }
 
+    @GetMapping("/")
+    Map<String, List<String>> examples() {
+        return Map.of(
+                "try",
+                List.of(
+                        "/ids/ORDER",
+                        "/millis-id",
+                        "/ids/INVOICE/batch?count=5",
+                        "/ids/EVENT/timed",
+                        "/actuator/redisid"));
+    }
+
     @GetMapping("/ids/{table}")
     Map<String, String> one(@PathVariable String table) {
         return Map.of("id", ids.nextId(table));
