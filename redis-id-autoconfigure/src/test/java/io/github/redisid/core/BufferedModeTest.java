@@ -144,6 +144,19 @@ class BufferedModeTest extends OnOneRedis {
         assertThat(instance.next(DAILY)).isGreaterThan(firstOfTomorrow);
     }
 
+    @Test
+    void aJumpInTheReplyToARefillDropsTheOldRange() {
+        Instance instance = setup().clock(clock).open();
+        draw(instance, DAILY, 30_000, Duration.ZERO);
+        redis.call("FLUSHALL");
+        await().pollInterval(Duration.ofMillis(1))
+                .until(() -> draw(instance, DAILY, 100, Duration.ZERO) > 0
+                        && instance.status(DAILY).jumps() == 1);
+        // A reply on the same connection shows that the refill has been dealt with.
+        instance.ids().nextId();
+        assertThat(instance.nextCounter(DAILY)).isGreaterThan(1_000_000);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"DAILY_BUFFERED", "MILLIS_BUFFERED"})
     void anotherInstancesSkipPastTakesHoldAtTheHeartbeat(Variant variant) {

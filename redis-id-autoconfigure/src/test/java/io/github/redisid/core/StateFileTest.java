@@ -1,5 +1,6 @@
 package io.github.redisid.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +89,21 @@ class StateFileTest extends OnOneRedis {
         clock.advance(Duration.ofMillis(1));
         redis.restart();
         assertThat(start().nextCounter("ORDER")).isEqualTo(1);
+    }
+
+    @Test
+    void aFirstUseASkipAndAJumpAreEachWrittenAtOnce() {
+        Instance instance = start();
+        Predicate<String> saved = counter -> org.assertj.core.util.Files.contentOf(
+                        instance.stateFile().toFile(), UTF_8)
+                .contains("20190730 " + counter + " ");
+        instance.ids().nextId();
+        await().ignoreExceptions().until(() -> saved.test("1"));
+        instance.ids().skipPast("COMMON", "2019073000000041");
+        await().until(() -> saved.test("41"));
+        redis.call("FLUSHALL");
+        String jumped = Long.toString(instance.nextCounter("COMMON"));
+        await().until(() -> saved.test(jumped));
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.github.redisid.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdException;
 import io.github.redisid.support.Relay;
@@ -91,5 +92,22 @@ class StrictModeTest extends OnOneRedis {
         assertThat(failure).isExactlyInstanceOf(RedisIdException.class).hasCauseInstanceOf(InterruptedException.class);
         assertThat(inFlight.join()).endsWith("00000002");
         assertThat(instance.nextCounter(STRICT)).isEqualTo(3);
+    }
+
+    @Test
+    void aCallThatGaveUpAfterItWasSentLeavesAGapAndIsNotCounted() throws IOException {
+        Relay relay = relay();
+        Instance instance = Setup.on(relay.port(), lab).open();
+        instance.next(STRICT);
+        relay.holdReplies();
+        Thread caller = new Thread(() -> catchThrowable(() -> instance.next(STRICT)));
+        caller.start();
+        relay.awaitHeldReply();
+        caller.interrupt();
+        await().until(() -> !caller.isAlive());
+        relay.releaseReplies();
+
+        assertThat(instance.nextCounter(STRICT)).isEqualTo(3);
+        assertThat(instance.status(STRICT).issued()).isEqualTo(2);
     }
 }
