@@ -276,8 +276,9 @@ class DataLossTest extends OnOneRedis {
         Instance idle = setup().open();
         Instance busy = setup().open();
         ledger.runAhead(busy).draw(idle);
-        redis.call(
-                "EVAL", "for i = 1, 1000 do redis.call('SET', 'filler' .. i, string.rep(redis.sha1hex(i), 2)) end", 0);
+        // While it loads, Redis turns to its clients after every two megabytes.
+        redis.call("CONFIG", "SET", "rdbcompression", "no");
+        redis.call("EVAL", "for i = 1, 1000 do redis.call('SETRANGE', 'filler' .. i, 20000, 'x') end", 0);
         redis.call("SAVE");
         ledger.draw(busy);
         redis.restartSlowly(Duration.ofMillis(1));

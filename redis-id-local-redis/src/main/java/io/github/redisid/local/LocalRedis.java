@@ -88,8 +88,7 @@ public final class LocalRedis implements AutoCloseable {
     public void restartSlowly(Duration perKey) {
         kill();
         String delay = Long.toString(perKey.toNanos() / 1000);
-        process =
-                launch(LOADING, List.of("--key-load-delay", delay, "--loading-process-events-interval-bytes", "1024"));
+        process = launch(LOADING, List.of("--key-load-delay", delay));
     }
 
     /** Stops the server in an orderly way. */
