@@ -41,8 +41,12 @@ final class Load implements AutoCloseable {
 
     /** Returns once every instance has been served some more. */
     void awaitProgress() {
+        awaitProgress(300);
+    }
+
+    void awaitProgress(int moreRounds) {
         for (AtomicLong done : rounds) {
-            long goal = done.get() + 300;
+            long goal = done.get() + moreRounds;
             await().until(() ->
                     done.get() >= goal || threads.stream().anyMatch(CompletableFuture::isCompletedExceptionally));
         }

@@ -78,6 +78,23 @@ class NoNeedlessJumpTest extends OnOneRedis {
         }
     }
 
+    /** Each call races with the closing of its connection, and none may be left to wait for the timeout. */
+    @Test
+    void onManyConnectionsDroppedUnderLoad() {
+        Instance[] fleet = Stream.generate(
+                        () -> setup().timeout(Duration.ofSeconds(5)).open())
+                .limit(12)
+                .toArray(Instance[]::new);
+        try (Load load = new Load(ledger, fleet)) {
+            for (int drop = 0; drop < 40 && load.timeouts() == 0; drop++) {
+                load.awaitProgress(3);
+                redis.dropConnections();
+            }
+            load.awaitProgress(3);
+            assertThat(load.timeouts()).isZero();
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void onADroppedConnection(Client client) {
