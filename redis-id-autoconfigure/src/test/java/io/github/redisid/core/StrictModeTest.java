@@ -1,14 +1,15 @@
 package io.github.redisid.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdException;
 import io.github.redisid.support.Relay;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -100,11 +101,12 @@ class StrictModeTest extends OnOneRedis {
         Instance instance = Setup.on(relay.port(), lab).open();
         instance.next(STRICT);
         relay.holdReplies();
-        Thread caller = new Thread(() -> catchThrowable(() -> instance.next(STRICT)));
+        FutureTask<Long> call = new FutureTask<>(() -> instance.next(STRICT));
+        Thread caller = new Thread(call);
         caller.start();
         relay.awaitHeldReply();
         caller.interrupt();
-        await().until(() -> !caller.isAlive());
+        assertThatThrownBy(call::get).hasCauseInstanceOf(RedisIdException.class);
         relay.releaseReplies();
 
         assertThat(instance.nextCounter(STRICT)).isEqualTo(3);
