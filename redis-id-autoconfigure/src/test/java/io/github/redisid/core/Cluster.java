@@ -67,6 +67,8 @@ final class Cluster {
         replica.awaitReplicating();
         await().until(() ->
                 nodes.stream().allMatch(node -> node.text("CLUSTER", "NODES").contains("slave " + id(primary))));
+        // Until it has heard from every primary, the replica tells clients of a cluster with holes in it.
+        await().until(() -> replica.text("CLUSTER", "INFO").contains("cluster_slots_ok:" + SLOTS));
         return replica;
     }
 
