@@ -3,6 +3,7 @@ package io.github.redisid.core;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.time.Duration;
 import java.util.Objects;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Patience {
 
     private static final long SHORT_ROUND_TRIP = MICROSECONDS.toNanos(150);
+    private static final long STALL = MILLISECONDS.toNanos(1);
+    private static final int TOO_MANY_STALLS = 8;
     private static final int LARGE_GROUP = 4;
     private static final long LONGEST_HANDOVER_MILLIS = 2;
 
@@ -29,6 +32,11 @@ final class Patience {
 
     /** Follows the quick round trips: slow ones mostly show busy cores, not a distant Redis. Races do no harm. */
     private volatile long roundTrip = 2 * SHORT_ROUND_TRIP;
+
+    private volatile long noYieldUntil = System.nanoTime();
+    private volatile int lastGroup;
+    private long lastStallEnded = System.nanoTime();
+    private int stallsInARow;
 
     Patience(ScheduledExecutorService timer) {
         this.timer = timer;
@@ -40,6 +48,7 @@ final class Patience {
     }
 
     Handover handover(int calls, Runnable sendNext) {
+        lastGroup = calls;
         boolean patient = calls >= LARGE_GROUP && roundTrip < SHORT_ROUND_TRIP;
         Handover handover = new Handover(patient, sendNext);
         // A thread that gets no CPU must not hold up the table. One alarm serves whichever handover is then the latest.
@@ -52,15 +61,37 @@ final class Patience {
         return handover;
     }
 
+    /**
+     * On busy cores a yield gives away a whole time slice, where a parked thread would be woken at once. Stalls that follow
+     * each other closely show that; one that many threads share, such as a garbage collection, counts once.
+     */
+    synchronized void noteStall(long start, long end) {
+        if (start - lastStallEnded >= 0) {
+            stallsInARow = start - lastStallEnded < 5 * STALL ? stallsInARow + 1 : 1;
+            lastStallEnded = end;
+            if (stallsInARow >= TOO_MANY_STALLS) {
+                noYieldUntil = end + SECONDS.toNanos(1);
+            }
+        }
+    }
+
+    boolean yieldsAt(long now) {
+        return roundTrip < SHORT_ROUND_TRIP && (lastGroup >= LARGE_GROUP || now - noYieldUntil >= 0);
+    }
+
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
     <T> T await(CompletableFuture<T> result, Duration timeout)
             throws InterruptedException, ExecutionException, TimeoutException {
         long waited = 0;
-        if (roundTrip < SHORT_ROUND_TRIP) {
-            long start = System.nanoTime();
+        long start = System.nanoTime();
+        if (yieldsAt(start)) {
             while (!result.isDone() && waited < 2 * SHORT_ROUND_TRIP) {
                 Thread.yield();
                 waited = System.nanoTime() - start;
+            }
+            // In a crowd, callers give the cores to each other, and that is no loss.
+            if (waited > STALL && lastGroup < LARGE_GROUP) {
+                noteStall(start, start + waited);
             }
         }
         return result.get(timeout.toNanos() - waited, NANOSECONDS);

@@ -1,5 +1,7 @@
 package io.github.redisid.core;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -40,6 +42,22 @@ class HandoverTest {
             handover.arrive();
             assertThat(sent).hasValue(round);
         }
+    }
+
+    @Test
+    void callersStopYieldingForASecondWhereThatKeepsCostingThemTheirCore() {
+        Patience patience = new Patience(Threads.scheduler("test"));
+        IntStream.range(0, 10).forEach(i -> patience.noteRoundTrip(1000));
+        long start = System.nanoTime();
+        long slice = MILLISECONDS.toNanos(3);
+        IntStream.range(0, 100).forEach(thread -> patience.noteStall(start, start + slice));
+        assertThat(patience.yieldsAt(start + slice))
+                .as("after one pause that all shared")
+                .isTrue();
+
+        IntStream.range(1, 8).forEach(i -> patience.noteStall(start + i * slice, start + (i + 1) * slice));
+        assertThat(patience.yieldsAt(start + 8 * slice)).isFalse();
+        assertThat(patience.yieldsAt(start + 8 * slice + SECONDS.toNanos(1))).isTrue();
     }
 
     @Test
