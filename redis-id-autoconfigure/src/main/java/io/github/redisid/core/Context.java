@@ -8,7 +8,7 @@ import java.util.function.LongConsumer;
  * What all tables share.
  *
  * @param timer runs short tasks that never block
- * ervationNanos is told how long each reservation took
+ * @param reservationNanos is told how long each reservation took
  */
 record Context(
         Settings settings,

@@ -65,7 +65,7 @@ final class Comparison {
         page.table(
                 "Buffered mode beside the peers", "Case", "redis-id", "Peers, and our ratio to each", "Bytes per ID");
         buffered("nextId", 1, "cosIdDatedString", "redissonString");
-        // Redisson's RIdGenerator hangs under this load from several threads.
+        // Redisson's RIdGenerator has hung under this load from eight threads.
         buffered("nextId", 8, "cosIdDatedString");
         buffered("nextLongId", 1, "cosIdDailyCounter", "cosIdUndatedLong", "redissonLong");
         page.line("\nThe limit, a bare atomic add: "
