@@ -2,9 +2,11 @@ package io.github.redisid.autoconfigure;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,60 +15,71 @@ import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
-import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 
-/** Binds the settings as people type them, and refuses those whose meaning was lost on the way. */
-final class PropertiesBinder {
+/** Fills the records of {@link RedisIdProperties} with Spring's binder, and explains a value that does not fit. */
+record PropertiesBinder(SettingText text) {
 
-    private static final Pattern PADDING = Pattern.compile("^[\\s\\h]+|[\\s\\h]+$");
-    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
-
-    private PropertiesBinder() {}
+    /** Finds a setting by its name below the record that is being filled. */
+    interface Lookup extends Function<ConfigurationPropertyName, @Nullable Setting> {}
 
     static RedisIdProperties bind(Environment environment) {
-        SettingNames.check(environment);
-        PlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
-        Binder binder = new Binder(
-                ConfigurationPropertySources.get(environment), value -> tidy(placeholders.resolvePlaceholders(value)));
+        var binder = new PropertiesBinder(new SettingText(new PropertySourcesPlaceholdersResolver(environment)));
+        List<TableEntries> tables = new ArrayList<>();
+        List<Lookup> lookups = new ArrayList<>();
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+            var isOfTables = Setting.allIn(source).stream().collect(Collectors.partitioningBy(TableEntries::covers));
+            isOfTables.getOrDefault(false, List.of()).forEach(SettingNames::check);
+            tables.add(0, new TableEntries(isOfTables.getOrDefault(true, List.of()), binder.text));
+            lookups.add(key -> {
+                ConfigurationPropertyName name = SettingNames.ROOT.append(key);
+                return SettingNames.isKnown(name) ? Setting.find(source, name) : null;
+            });
+        }
+        Setting merged = new Setting("tables", new TableMerge(tables, binder).tables(), "all sources", false);
+        lookups.add(0, Map.of(ConfigurationPropertyName.of(merged.key()), merged)::get);
+        return binder.bind(RedisIdProperties.class, lookups, binder.text::checked);
+    }
+
+    /** The first lookup that has a setting wins. */
+    <T> T bind(Class<T> type, List<Lookup> lookups, Function<Setting, String> readText) {
+        BindHandler handler = new BindHandler() {
+            @Override
+            public Object onSuccess(
+                    ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
+                ConfigurationProperty property = context.getConfigurationProperty();
+                return result instanceof String && property != null && property.getOrigin() instanceof Setting setting
+                        ? readText.apply(setting)
+                        : result;
+            }
+        };
         try {
-            return binder.bindOrCreate(RedisIdProperties.PREFIX, Bindable.of(RedisIdProperties.class), new TextCheck());
+            return new Binder(lookups.stream().map(this::sourceOf).toList())
+                    .bindOrCreate(SettingNames.ROOT, Bindable.of(type), handler);
         } catch (BindException e) {
-            throw explain(e);
+            ConfigurationProperty property = e.getProperty();
+            if (e.getCause() instanceof InvalidSetupException explained) {
+                throw explained;
+            }
+            if (property != null && property.getOrigin() instanceof Setting setting) {
+                throw setting.refused(
+                        "is \"" + property.getValue() + "\", which cannot be read",
+                        "Write " + expected(e.getTarget().getType().toClass()) + ".");
+            }
+            throw e;
         }
     }
 
-    /** A properties file keeps trailing spaces and quotes, where YAML drops them. */
-    private static @Nullable Object tidy(@Nullable Object value) {
-        if (!(value instanceof CharSequence text)) {
-            return value;
-        }
-        String bare = PADDING.matcher(text).replaceAll("");
-        return QUOTED.matcher(bare).matches() ? bare.substring(1, bare.length() - 1) : bare;
-    }
-
-    private static InvalidSetupException explain(BindException failure) {
-        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
-        if (cause instanceof InvalidSetupException explained) {
-            return explained;
-        }
-        ConfigurationProperty property = failure.getProperty();
-        if (cause instanceof UnboundConfigurationPropertiesException || property == null) {
-            return new InvalidSetupException(
-                    failure.getName() + " cannot be read: " + cause.getMessage(),
-                    "Number the tables from 0, without gaps, and write each one way only.");
-        }
-        Class<?> type = failure.getTarget().getType().toClass();
-        return new InvalidSetupException(
-                failure.getName() + " is \"" + property.getValue() + "\", which cannot be read.",
-                "Write " + expected(type) + ".");
+    private ConfigurationPropertySource sourceOf(Lookup lookup) {
+        return name -> {
+            Setting setting = lookup.apply(name.subName(1));
+            return setting == null ? null : new ConfigurationProperty(name, text.bare(setting), setting);
+        };
     }
 
     private static String expected(Class<?> type) {
@@ -79,44 +92,5 @@ final class PropertiesBinder {
             return "a whole number and a unit, such as 2s or 500ms";
         }
         return type == boolean.class ? "true or false" : type == BigDecimal.class ? "a whole number" : "text in quotes";
-    }
-
-    /** YAML turns 007 into 7 and NO into false before we see them, and a placeholder with no value stays as it is. */
-    private static final class TextCheck implements BindHandler {
-
-        @Override
-        public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
-            Class<?> type = target.getType().toClass();
-            if (type == String.class || type == RedisIdProperties.Table.class || type == List.class) {
-                for (ConfigurationPropertySource source : context.getSources()) {
-                    ConfigurationProperty property = source.getConfigurationProperty(name);
-                    if (property != null) {
-                        requireText(name, property.getValue());
-                        break;
-                    }
-                }
-            }
-            return target;
-        }
-
-        private static void requireText(ConfigurationPropertyName name, Object value) {
-            if (value instanceof Number || value instanceof Boolean) {
-                throw new InvalidSetupException(
-                        name + " was read as " + value
-                                + ", not as text, which may have changed it: YAML reads 007 as 7, and NO as false.",
-                        "Put the value in quotes.");
-            }
-        }
-
-        @Override
-        public Object onSuccess(
-                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
-            if (result instanceof String text && text.contains("${")) {
-                throw new InvalidSetupException(
-                        name + " is \"" + text + "\", whose placeholder has no value.",
-                        "Define it, or give it a default.");
-            }
-            return result;
-        }
     }
 }

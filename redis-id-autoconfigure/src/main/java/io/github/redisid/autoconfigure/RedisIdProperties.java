@@ -4,7 +4,7 @@ import io.github.redisid.core.TableSettings.Layout;
 import io.github.redisid.core.TableSettings.Mode;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -15,8 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param keyPrefix Start of each table's Redis key. A colon is appended unless it ends in one.
  * @param zone Time zone of the date in an ID. Defaults to the zone of the application's Clock bean, else the JVM's.
  * @param timeout Longest time that any call waits for Redis.
- * @param tables Tables that may be used, each a name or a set of name, prefix, digits, layout and mode. Without the
- *     list, any name works with the defaults.
+ * @param tables Tables that may be used, as a map by name or as a list. Without any, every name works with the defaults.
  * @param cleaner Removal of old days.
  * @param recovery Protection against repeats when Redis loses writes.
  */
@@ -25,7 +24,7 @@ record RedisIdProperties(
         @DefaultValue("DISTRIBUTE_ID") String keyPrefix,
         @Nullable String zone,
         @DefaultValue("2s") Duration timeout,
-        @DefaultValue List<Table> tables,
+        @DefaultValue Map<String, Table> tables,
         @DefaultValue Cleaner cleaner,
         @DefaultValue Recovery recovery) {
 
@@ -34,24 +33,16 @@ record RedisIdProperties(
     /**
      * One table.
      *
-     * @param name Name that callers pass, in any letter case.
      * @param prefix Text before the digits of each ID.
      * @param digits Digits of the daily counter, from 4 to 11. Defaults to 8.
      * @param layout What an ID is made of. Defaults to daily.
      * @param mode Whether each call asks Redis (strict, the default) or draws from memory (buffered).
      */
     public record Table(
-            @Nullable String name,
             @Nullable String prefix,
             @Nullable BigDecimal digits,
             @Nullable Layout layout,
-            @Nullable Mode mode) {
-
-        /** Lets a plain name stand for a table. */
-        public static Table valueOf(String name) {
-            return new Table(name, null, null, null, null);
-        }
-    }
+            @Nullable Mode mode) {}
 
     /**
      * Removal of old days.

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -119,32 +118,18 @@ final class SettingsCheck {
         }
     }
 
-    private static List<TableSettings> tables(List<RedisIdProperties.Table> listed) {
+    private static List<TableSettings> tables(Map<String, RedisIdProperties.Table> listed) {
         if (listed.size() > Settings.MAX_TABLES) {
             throw new InvalidSetupException(
                     "redis-id.tables lists " + listed.size() + " tables.", "List at most " + Settings.MAX_TABLES + ".");
         }
-        Map<String, TableSettings> byFoldedName = new LinkedHashMap<>();
-        for (int i = 0; i < listed.size(); i++) {
-            RedisIdProperties.Table typed = listed.get(i);
-            // A comma at the end of a list leaves an empty entry.
-            if (typed == null || typed.equals(RedisIdProperties.Table.valueOf(""))) {
-                continue;
-            }
-            TableSettings table = table("tables[" + i + "]", typed);
-            TableSettings earlier = byFoldedName.put(TableSettings.fold(table.name()), table);
-            if (earlier != null) {
-                throw ofSetting(
-                        "tables[" + i + "]",
-                        table.name(),
-                        "is already listed as " + earlier.name(),
-                        "List each table once; letter case does not tell two apart.");
-            }
-        }
-        return List.copyOf(byFoldedName.values());
+        return listed.entrySet().stream()
+                .map(entry -> table(entry.getKey(), entry.getValue()))
+                .toList();
     }
 
-    private static TableSettings table(String setting, RedisIdProperties.Table table) {
+    static TableSettings table(String name, RedisIdProperties.Table table) {
+        String setting = "tables[" + name + "]";
         Layout layout = Objects.requireNonNullElse(table.layout(), Layout.DAILY);
         // A decimal, because the binder would cut 6.5 down to an int without a word.
         BigDecimal digits =
@@ -170,26 +155,6 @@ final class SettingsCheck {
                     setting + ".prefix", prefix, "is not a text prefix", "Write at most 64 visible characters.");
         }
         return new TableSettings(
-                name(setting, table.name()),
-                prefix,
-                layout,
-                digits.intValue(),
-                Objects.requireNonNullElse(table.mode(), Mode.STRICT));
-    }
-
-    private static String name(String setting, @Nullable String name) {
-        if (name == null) {
-            throw new InvalidSetupException(
-                    "redis-id." + setting + " has no name.",
-                    "Add one. A list is not merged across sources, so an override must give each table whole.");
-        }
-        if (name.endsWith(":")) {
-            throw ofSetting(setting, name, "ends in a colon", "Remove the colon; it would become part of the name.");
-        }
-        try {
-            return TableSettings.checkName(name);
-        } catch (IllegalArgumentException e) {
-            throw new InvalidSetupException("redis-id." + setting + " has a bad name.", String.valueOf(e.getMessage()));
-        }
+                name, prefix, layout, digits.intValue(), Objects.requireNonNullElse(table.mode(), Mode.STRICT));
     }
 }

@@ -1,6 +1,6 @@
 package io.github.redisid.autoconfigure;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.github.redisid.autoconfigure.Sources.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,17 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.boot.env.OriginTrackedMapPropertySource;
-import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.env.PropertySource;
-import org.springframework.core.env.StandardEnvironment;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
-import org.springframework.core.io.ByteArrayResource;
-import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PropertiesLoaderUtils;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
@@ -44,26 +35,6 @@ class SettingsTest {
 
     private static final TableSettings ORDER = new TableSettings("ORDER", "", Layout.DAILY, 8, Mode.STRICT);
     private static final TableSettings INVOICE = new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.BUFFERED);
-
-    private static Settings read(String format, String text) throws IOException {
-        String lines = text.replace(";;", "\n");
-        Resource file = new ByteArrayResource(lines.getBytes(UTF_8));
-        PropertySource<?> source = switch (format) {
-            case "yml" -> new YamlPropertySourceLoader().load("file", file).get(0);
-            case "properties" -> new OriginTrackedMapPropertySource("file", PropertiesLoaderUtils.loadProperties(file));
-            default ->
-                new SystemEnvironmentPropertySource(
-                        "test-systemEnvironment",
-                        lines.lines()
-                                .map(line -> line.split("=", 2))
-                                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
-        };
-        StandardEnvironment environment = new StandardEnvironment();
-        environment.getPropertySources().addFirst(source);
-        RedisIdProperties properties = PropertiesBinder.bind(environment);
-        SettingsCheck.cron(properties);
-        return SettingsCheck.toSettings(properties, ZoneOffset.UTC);
-    }
 
     @ParameterizedTest
     @ValueSource(
@@ -82,6 +53,9 @@ class SettingsTest {
             properties | redis-id.tables[0]=ORDER ;;redis-id.tables[1].name=INVOICE ;;redis-id.tables[1].prefix="INV-";;redis-id.tables[1].digits=6 ;;redis-id.tables[1].mode=Buffered
             env        | REDISID_TABLES_0=ORDER;;REDISID_TABLES_1_NAME=INVOICE;;REDISID_TABLES_1_PREFIX=INV-;;REDISID_TABLES_1_DIGITS=6;;REDISID_TABLES_1_MODE=buffered
             env        | REDIS_ID_TABLES_0_NAME=ORDER;;REDIS_ID_TABLES_1_NAME=INVOICE;;REDIS_ID_TABLES_1_PREFIX=INV-;;REDIS_ID_TABLES_1_DIGITS=6;;REDIS_ID_TABLES_1_MODE=buffered
+            yml        | redis-id.tables:;;  ORDER:;;  INVOICE: { prefix: "INV-", digits: 6, mode: buffered }
+            properties | redis-id.tables.ORDER=;;redis-id.tables.INVOICE.prefix=INV- ;;redis-id.tables.INVOICE.digits=6;;redis-id.tables.INVOICE.mode=buffered
+            env        | REDISID_TABLES=ORDER,INVOICE;;REDISID_TABLES_INVOICE_PREFIX=INV-;;REDISID_TABLES_INVOICE_DIGITS=6;;REDISID_TABLES_INVOICE_MODE=buffered
             """)
     void tablesWithSettings(String format, String text) throws IOException {
         assertThat(read(format, text).tables()).containsExactly(ORDER, INVOICE);
@@ -125,21 +99,42 @@ class SettingsTest {
             properties | redis-id.tables=ORDER:                                  | "ORDER:", which ends in a colon    | Remove the colon
             yml        | redis-id.recovery: false                                | redis-id.recovery                  | redis-id.recovery.enabled
             yml        | redis-id.tables: [{ name: A, digit: 6 }]                | redis-id.tables[0].digit           | digits
-            yml        | redis-id.tables:;;- ORDER:                              | redis-id.tables[0].order           | no colon
-            yml        | redis-id.tables: { ORDER: { digits: 6 } }               | a map, but it is a list            | - { name: ORDER
-            yml        | redis-id.tables: [007]                                  | redis-id.tables[0] was read as 7   | quotes
-            yml        | redis-id.tables: 007                                    | redis-id.tables was read as 7      | quotes
-            yml        | redis-id.tables: [{ name: A, prefix: NO }]              | prefix was read as false           | quotes
-            yml        | redis-id.zone: +10:00                                   | redis-id.zone was read as 600      | quotes
+            yml        | redis-id.tables:;;- ORDER:                              | redis-id.tables[0].ORDER           | no colon
+            yml        | redis-id.tables: { ORDER: { digit: 6 } }                | redis-id.tables.ORDER.digit (      | digits
+            yml        | redis-id.tables: { ORDER: { digits: [6] } }             | redis-id.tables.ORDER.digits[0]    | not a setting
+            yml        | redis-id.tables: { ORDER: 6 }                           | redis-id.tables.ORDER (            | ORDER: { digits: 6 }
+            yml        | redis-id.tables: { name: ORDER, digits: 6 }             | redis-id.tables.name (             | - { name: ORDER
+            yml        | redis-id.tables: { ORDER: { name: USER } }              | redis-id.tables.ORDER.name         | not a setting
+            yml        | redis-id.tables: { ORDER: , order: }                    | already listed as ORDER            | each table once
+            yml        | redis-id.tables: { NO: { digits: 6 } }                  | YAML reads NO as false             | quotes
+            yml        | redis-id.tables: { 007: }                               | redis-id.tables[7]                 | quote a name
+            env        | REDISID_TABLES_ORDER_DIGIT=6                            | REDISID_TABLES_ORDER_DIGIT         | digits
+            properties | redis-id.tables.A.prefix=票-                             | wrong encoding                     | \\u7968
+            properties | redis-id.tables[0].name=A;;redis-id.tables[0].prefix=发票- | wrong encoding                     | ISO-8859-1
+            properties | redis-id.tables.A.prefix=à                              | wrong encoding                     | YAML
+            properties | p=é;;redis-id.tables.A.prefix=${p}                      | wrong encoding                     | YAML
+            properties | redis-id.tables=订单                                      | wrong encoding                     | YAML
+            properties | redis-id.tables.订单.digits=6                             | wrong encoding                     | YAML
+            properties | redis-id.key-prefix=票                                   | wrong encoding                     | YAML
+            properties | redis-id.recovery.state-dir=/données                    | wrong encoding                     | YAML
+            env        | REDISID_TABLES_A_PREFIX=\uFFFD-                         | wrong encoding                     | UTF-8 locale
+            yml        | redis-id.tables.A.prefix: “INV-”                        | quotation marks                    | straight quotes
+            yml        | redis-id.key-prefix: ‘ids’                              | quotation marks                    | straight quotes
+            properties | redis-id.tables.A.prefix="INV-" # invoices              | quotation marks                    | whole value
+            env        | REDISID_TABLES_A_PREFIX=INV ;;OTHER=1                   | ends with a space                  | '"INV "'
+            yml        | redis-id.tables: [007]                                  | was read as 7                      | quotes
+            yml        | redis-id.tables: 007                                    | was read as 7                      | quotes
+            yml        | redis-id.tables: [{ name: A, prefix: NO }]              | was read as false                  | quotes
+            yml        | redis-id.zone: +10:00                                   | was read as 600                    | quotes
             yml        | redis-id.tables: [ORDER, order]                         | already listed as ORDER            | each table once
             yml        | redis-id.tables: ORDER USER                             | "ORDER USER" is not a table name   | no spaces
-            yml        | redis-id.tables: [{ digits: 6 }]                        | redis-id.tables[0] has no name     | Add one
-            yml        | redis-id.tables: [{ name: A, digits: 3 }]               | tables[0].digits is "3"            | between 4 and 11
-            yml        | redis-id.tables: [{ name: A, digits: 12 }]              | tables[0].digits is "12"           | fit a long
-            yml        | redis-id.tables: [{ name: A, digits: six }]             | tables[0].digits is "six"          | whole number
-            yml        | redis-id.tables: [{ name: A, digits: 6.5 }]             | tables[0].digits is "6.5"          | whole number
+            yml        | redis-id.tables: [{ digits: 6 }]                        | entry that has no name             | give each a name
+            yml        | redis-id.tables: [{ name: A, digits: 3 }]               | tables[A].digits is "3"            | between 4 and 11
+            yml        | redis-id.tables: [{ name: A, digits: 12 }]              | tables[A].digits is "12"           | fit a long
+            yml        | redis-id.tables: [{ name: A, digits: six }]             | 1:38) is "six"                     | whole number
+            yml        | redis-id.tables: [{ name: A, digits: 6.5 }]             | tables[A].digits is "6.5"          | whole number
             yml        | redis-id.tables: [{ name: A, digits: 6, layout: millis }] | does not apply to the millis     | Remove it
-            yml        | redis-id.tables: [{ name: A, mode: fast }]              | tables[0].mode is "fast"           | strict or buffered
+            yml        | redis-id.tables: [{ name: A, mode: fast }]              | is "fast"                          | strict or buffered
             properties | redis-id.tables[0]=A;;redis-id.tables[2]=B              | redis-id.tables[2]                 | without gaps
             properties | redis-id.tables[0]=A;;redis-id.tables[0].digits=6       | redis-id.tables[0].digits          | tables[0].name
             properties | redis-id.tables=A,B;;redis-id.tables[0].digits=6        | redis-id.tables[0].digits          | tables[0].name
@@ -147,16 +142,36 @@ class SettingsTest {
             properties | redis-id.key-prefix=                                    | redis-id.key-prefix is ""          | DISTRIBUTE_ID
             properties | redis-id.zone=CST                                       | redis-id.zone is "CST"             | Asia/Shanghai
             properties | redis-id.timeout=2                                      | redis-id.timeout is "2ms"          | such as 2s
-            properties | redis-id.timeout=2 seconds                              | redis-id.timeout is "2 seconds"    | such as 2s
+            properties | redis-id.timeout=2 seconds                              | is "2 seconds"                     | such as 2s
             properties | redis-id.cleaner.cron=0 0 * * *                         | cleaner.cron is "0 0 * * *"        | six fields
-            properties | redis-id.recovery.enabled=maybe                         | recovery.enabled is "maybe"        | true or false
-            properties | redis-id.recovery.enabled=                              | recovery.enabled is ""             | true or false
+            properties | redis-id.recovery.enabled=maybe                         | is "maybe"                         | true or false
+            properties | redis-id.recovery.enabled=                              | redis-id.recovery.enabled (             | true or false
             yml        | redis-id.recovery: { enabled: off, assume-used: true }  | assume-used is "true"              | Remove one
             """)
     void aBadSettingIsNamedWithItsFix(String format, String text, String problem, String fix) {
         assertThatExceptionOfType(InvalidSetupException.class)
                 .isThrownBy(() -> read(format, text))
                 .withMessageContainingAll(problem, fix);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            yml        | redis-id.tables.A.prefix: "INV "                | `INV `
+            yml        | redis-id.tables: [{ name: A, prefix: ' INV' }]  | ` INV`
+            yml        | redis-id.tables.A.prefix: 发票-                  | 发票-
+            yml        | redis-id.tables.A.prefix: CAFÉ·                 | CAFÉ·
+            yml        | redis-id.tables.A.prefix: L’A-                  | L’A-
+            properties | redis-id.tables.A.prefix="INV " ;;other=1       | `INV `
+            properties | redis-id.tables.A.prefix=INV ;;other=1          | INV
+            properties | redis-id.tables.A.prefix=\\u7968\\u00e9-        | 票é-
+            properties | \uFEFFredis-id.tables.A.prefix=INV              | INV
+            env        | REDISID_TABLES_A_PREFIX="INV "                  | `INV `
+            env        | REDISID_TABLES_A_PREFIX=票-                     | 票-
+            """)
+    void aPrefixIsWhatItsAuthorMeant(String format, String text, String prefix) throws IOException {
+        assertThat(read(format, text).tables())
+                .extracting(TableSettings::prefix)
+                .containsExactly(prefix);
     }
 
     @Test
