@@ -38,7 +38,7 @@ record RedisIdProperties(
      * @param layout What an ID is made of. Defaults to daily.
      * @param mode Whether each call asks Redis (strict, the default) or draws from memory (buffered).
      */
-    public record Table(
+    record Table(
             @Nullable String prefix,
             @Nullable BigDecimal digits,
             @Nullable Layout layout,

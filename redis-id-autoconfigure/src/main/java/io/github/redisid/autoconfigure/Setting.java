@@ -78,6 +78,10 @@ record Setting(String key, Object value, String place, boolean isVariable) imple
         return key.replaceAll("[-\\]]", "").replaceAll("[.\\[]", "_").toUpperCase(Locale.ROOT);
     }
 
+    ConfigurationPropertyName name() {
+        return ConfigurationPropertyName.adapt(key, '.');
+    }
+
     Setting withValue(Object other) {
         return new Setting(key, other, place, isVariable);
     }

@@ -20,8 +20,8 @@ final class SettingNames {
 
     private SettingNames() {}
 
-    private static Stream<String> namesIn(Class<?> record, String prefix) {
-        Parameter[] components = BeanUtils.getResolvableConstructor(record).getParameters();
+    private static Stream<String> namesIn(Class<?> type, String prefix) {
+        Parameter[] components = BeanUtils.getResolvableConstructor(type).getParameters();
         return Stream.of(components).flatMap(component -> {
             String name = prefix + DataObjectPropertyName.toDashedForm(component.getName());
             if (component.getType() == List.class) {
@@ -36,7 +36,7 @@ final class SettingNames {
     }
 
     static void check(Setting setting) {
-        ConfigurationPropertyName name = ConfigurationPropertyName.adapt(setting.key(), '.');
+        ConfigurationPropertyName name = setting.name();
         String key = name.toString();
         if (key.startsWith("spring.")) {
             throw setting.refused("is not a setting", "Move redis-id out from under spring, to the top level.");

@@ -55,9 +55,13 @@ record SettingText(PlaceholdersResolver placeholders) {
     String printed(Setting setting) {
         String text = checked(setting);
         String whole = resolved(setting);
-        if (!hasOuterSpace(whole)
-                || !text.equals(strip(whole))
-                || setting.place().contains(".properties")) {
+        boolean isQuoted = !text.equals(strip(whole));
+        if (!isQuoted && !isYaml(setting) && text.contains(" # ")) {
+            throw setting.refused(
+                    "is \"" + text + "\", whose comment would become part of the value",
+                    "Move the comment to a line of its own, or put the value in quotes.");
+        }
+        if (!hasOuterSpace(whole) || isQuoted || setting.place().contains(".properties")) {
             return text;
         }
         // Only quotes let such a space through YAML. Elsewhere we cannot tell whether there were any.

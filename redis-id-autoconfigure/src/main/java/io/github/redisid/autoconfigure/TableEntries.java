@@ -62,14 +62,7 @@ final class TableEntries {
             }
         }
         if (names != null) {
-            if (listed != null) {
-                throw shadowed(listed, names);
-            }
-            listed = names;
-            String[] split = DefaultConversionService.getSharedInstance().convert(text.bare(names), String[].class);
-            for (String name : Objects.requireNonNull(split)) {
-                list.add(new Entry(name.strip(), names, false, Map.of()));
-            }
+            addNames(names);
         }
         rows.forEach((index, row) -> addToList(row, index));
         // A comma at the end of a list leaves an empty entry.
@@ -79,20 +72,20 @@ final class TableEntries {
     }
 
     static boolean covers(Setting setting) {
-        return TABLES.matcher(
-                        ConfigurationPropertyName.adapt(setting.key(), '.').toString())
-                .lookingAt();
+        return TABLES.matcher(setting.name().toString()).lookingAt();
     }
 
+    /** After "tables" may come a list index or a name, and after either a key. */
     private static Pattern keyPattern(String name) {
         String keys =
                 String.join("|", SettingNames.TABLE_KEYS).replace("-", "[-_]?").replace("[]", "\\[\\d+]");
-        return Pattern.compile(
-                "(?i).*?tables(?:(?:\\[(?<index>\\d{1,9})]|(?<name>" + name + "))(?:\\.(?<key>name|" + keys + "))?)?");
+        return Pattern.compile("(?i)(?>.*?tables)(?:(?:\\[(?<index>\\d{1,9})]|(?<name>" + name + "))(?:\\.(?<key>name|"
+                + keys + "))?)?");
     }
 
     private void addToMap(Setting setting, String typed, ConfigurationPropertyName key) {
-        if (key.isEmpty() ? !setting.isBlank() : key.equals(NAME)) {
+        // tables.0.digits is meant as a list index, and would make a table called 0.
+        if (typed.matches("\\.\\d\\d?") || (key.isEmpty() ? !setting.isBlank() : key.equals(NAME))) {
             throw unknown(setting);
         }
         if (NOT_TEXT.matcher(typed).matches()) {
@@ -104,6 +97,17 @@ final class TableEntries {
                 name, unused -> new Entry(name, setting.withValue(name), setting.isVariable(), new LinkedHashMap<>()));
         if (!key.isEmpty()) {
             entry.values.put(key, setting);
+        }
+    }
+
+    private void addNames(Setting names) {
+        if (listed != null) {
+            throw shadowed(listed, names);
+        }
+        listed = names;
+        String[] split = DefaultConversionService.getSharedInstance().convert(text.bare(names), String[].class);
+        for (String name : Objects.requireNonNull(split)) {
+            list.add(new Entry(name.strip(), names, false, Map.of()));
         }
     }
 

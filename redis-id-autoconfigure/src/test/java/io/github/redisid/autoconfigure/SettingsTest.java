@@ -108,6 +108,8 @@ class SettingsTest {
             yml        | redis-id.tables: { ORDER: , order: }                    | already listed as ORDER            | each table once
             yml        | redis-id.tables: { NO: { digits: 6 } }                  | YAML reads NO as false             | quotes
             yml        | redis-id.tables: { 007: }                               | redis-id.tables[7]                 | quote a name
+            properties | redis-id.tables.0.digits=6                              | redis-id.tables.0.digits           | In a list
+            properties | redis-id.tables.A.tables=B                              | redis-id.tables.A.tables           | not a setting
             env        | REDISID_TABLES_ORDER_DIGIT=6                            | REDISID_TABLES_ORDER_DIGIT         | digits
             properties | redis-id.tables.A.prefix=票-                             | wrong encoding                     | \\u7968
             properties | redis-id.tables[0].name=A;;redis-id.tables[0].prefix=发票- | wrong encoding                     | ISO-8859-1
@@ -121,6 +123,7 @@ class SettingsTest {
             yml        | redis-id.tables.A.prefix: “INV-”                        | quotation marks                    | straight quotes
             yml        | redis-id.key-prefix: ‘ids’                              | quotation marks                    | straight quotes
             properties | redis-id.tables.A.prefix="INV-" # invoices              | quotation marks                    | whole value
+            properties | redis-id.tables.A.prefix=INV- # invoices                | whose comment                      | line of its own
             env        | REDISID_TABLES_A_PREFIX=INV ;;OTHER=1                   | ends with a space                  | '"INV "'
             yml        | redis-id.tables: [007]                                  | was read as 7                      | quotes
             yml        | redis-id.tables: 007                                    | was read as 7                      | quotes
