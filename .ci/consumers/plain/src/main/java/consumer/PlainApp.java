@@ -25,6 +25,7 @@ public class PlainApp {
         Assert.state(ids.nextId("ORDER").matches("\\d{8}00000001"), "Not the first ID");
         Assert.state(ids.nextIdAsync("ORDER").get().matches("\\d{8}00000002"), "Not the second ID");
         Assert.state(ids.nextId("PAYMENT").matches("P-\\d{19}"), "The table's settings were not applied");
+        Assert.state(ids.nextId("ROW_KEY").matches("\\d{8}00000001"), "A table without settings was lost");
         System.out.println("consumer passed");
     }
 }
