@@ -97,6 +97,7 @@ class ArchitectureTest {
                         "core.Settings",
                         "core.TableSettings",
                         "core.TableStatus",
-                        "entity.HibernateAdapter");
+                        "entity.HibernateAdapter",
+                        "entity.HibernateSetup");
     }
 }

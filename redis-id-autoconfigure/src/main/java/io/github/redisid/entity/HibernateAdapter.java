@@ -14,7 +14,10 @@ import org.hibernate.resource.beans.spi.ManagedBeanRegistry;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 
-/** Hibernate's generator for {@link RedisId}. It runs before the insert, which keeps JDBC batching. Public only for Hibernate. */
+/**
+ * Hibernate's generator for a marked key. It runs before the insert, which keeps JDBC batching. Other fields are left to
+ * {@link HibernatePrePersist}. Public only for Hibernate.
+ */
 public final class HibernateAdapter implements BeforeExecutionGenerator, AnnotationBasedGenerator<RedisId> {
 
     private static final long serialVersionUID = 1L;
@@ -29,6 +32,41 @@ public final class HibernateAdapter implements BeforeExecutionGenerator, Annotat
         RedisIdGenerator ids;
     }
 
+    /**
+     * Lets the annotation stand on a field that is not a key, and generates nothing. At the insert, Hibernate would put a
+     * generated field, and an embedded value around it, back to its state at {@code persist}.
+     */
+    public static final class PlainColumn implements BeforeExecutionGenerator {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public @Nullable Object generate(
+                SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
+            return current;
+        }
+
+        @Override
+        public EnumSet<EventType> getEventTypes() {
+            return EnumSet.noneOf(EventType.class);
+        }
+
+        @Override
+        public boolean allowMutation() {
+            return true;
+        }
+    }
+
+    static RedisIdGenerator generatorIn(ManagedBeanRegistry beans) {
+        RedisIdGenerator ids = beans.getBean(Holder.class).getBeanInstance().ids;
+        if (ids == null) {
+            throw new IllegalStateException(
+                    "@RedisId found no RedisIdGenerator bean. Provide one, and if you build the"
+                            + " EntityManagerFactory by hand, set hibernate.resource.beans.container to a SpringBeanContainer.");
+        }
+        return ids;
+    }
+
     @Override
     @SuppressWarnings("removal") // The one form that Hibernate 6 and 7 share.
     public void initialize(RedisId annotation, Member member, GeneratorCreationContext context) {
@@ -37,25 +75,21 @@ public final class HibernateAdapter implements BeforeExecutionGenerator, Annotat
 
     @Override
     public Object generate(
-            SharedSessionContractImplementor session, Object owner, @Nullable Object current, EventType event) {
+            SharedSessionContractImplementor session,
+            @Nullable Object entity,
+            @Nullable Object current,
+            EventType event) {
         MarkedField marked = Objects.requireNonNull(field);
-        return current == null || marked.isUnset(current) ? marked.nextValue(ids(session)) : current;
+        Object owner = marked.field().getDeclaringClass().isInstance(entity) ? entity : null;
+        // Hibernate 6 does not always pass a key that is already set.
+        Object value = current == null && owner != null ? marked.get(owner) : current;
+        return value == null || MarkedField.isUnset(value) ? marked.nextValue(ids(session), owner) : value;
     }
 
     private RedisIdGenerator ids(SharedSessionContractImplementor session) {
         RedisIdGenerator known = ids;
         if (known == null) {
-            known = session.getFactory()
-                    .getServiceRegistry()
-                    .requireService(ManagedBeanRegistry.class)
-                    .getBean(Holder.class)
-                    .getBeanInstance()
-                    .ids;
-            if (known == null) {
-                throw new IllegalStateException(
-                        "@RedisId found no RedisIdGenerator bean. Provide one, and if you build the"
-                                + " EntityManagerFactory by hand, set hibernate.resource.beans.container to a SpringBeanContainer.");
-            }
+            known = generatorIn(session.getFactory().getServiceRegistry().requireService(ManagedBeanRegistry.class));
             ids = known;
         }
         return known;
@@ -68,11 +102,6 @@ public final class HibernateAdapter implements BeforeExecutionGenerator, Annotat
 
     @Override
     public boolean allowAssignedIdentifiers() {
-        return true;
-    }
-
-    @Override
-    public boolean allowMutation() {
         return true;
     }
 }

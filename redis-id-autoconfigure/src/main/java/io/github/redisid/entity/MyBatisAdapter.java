@@ -1,9 +1,12 @@
 package io.github.redisid.entity;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import io.github.redisid.RedisIdGenerator;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.MappedStatement;
@@ -12,11 +15,9 @@ import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.ReflectionUtils;
 
 /**
- * Fills marked fields before MyBatis or MyBatis-Plus builds an insert. MyBatis-Plus's own hook, an {@code
+ * Fills the marked fields that an insert writes, before MyBatis builds it. MyBatis-Plus's own hook, an {@code
  * IdentifierGenerator} bean, would take over the unmarked entities too.
  */
 @Intercepts(
@@ -34,29 +35,23 @@ final class MyBatisAdapter implements Interceptor {
 
     @Override
     public Object intercept(Invocation invocation) throws ReflectiveOperationException {
-        if (((MappedStatement) invocation.getArgs()[0]).getSqlCommandType() == SqlCommandType.INSERT) {
-            Object parameter = invocation.getArgs()[1];
-            // Several arguments, or a named one, arrive as a map.
-            if (parameter instanceof Map<?, ?> arguments) {
-                arguments.values().forEach(this::fillAll);
-            } else {
-                fillAll(parameter);
-            }
+        MappedStatement statement = (MappedStatement) invocation.getArgs()[0];
+        Object parameter = invocation.getArgs()[1];
+        List<Blank> blanks =
+                statement.getSqlCommandType() == SqlCommandType.INSERT ? Blank.within(parameter) : List.of();
+        if (!blanks.isEmpty()) {
+            new MyBatisInsert(statement, parameter)
+                    .written(blanks).stream()
+                            .collect(groupingBy(Blank::marked, LinkedHashMap::new, mapping(Blank::owner, toList())))
+                            .forEach(this::fill);
         }
         return invocation.proceed();
     }
 
-    private void fillAll(@Nullable Object argument) {
-        if (argument instanceof Collection<?> entities) {
-            entities.forEach(this::fillAll);
-        } else if (argument instanceof Object[] entities) {
-            fillAll(Arrays.asList(entities));
-        } else if (argument != null) {
-            for (MarkedField marked : MarkedField.in(argument.getClass())) {
-                if (marked.isUnsetIn(argument)) {
-                    ReflectionUtils.setField(marked.field(), argument, marked.nextValue(ids.get()));
-                }
-            }
+    private void fill(MarkedField marked, List<Object> owners) {
+        List<?> values = marked.nextValues(ids.get(), owners);
+        for (int i = 0; i < owners.size(); i++) {
+            marked.set(owners.get(i), values.get(i));
         }
     }
 }

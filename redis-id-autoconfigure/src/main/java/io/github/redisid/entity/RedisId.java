@@ -10,11 +10,12 @@ import org.hibernate.annotations.ValueGenerationType;
 
 /**
  * Fills a {@code String}, {@code Long} or {@code long} field with the table's next ID when its entity is inserted through
- * Hibernate, MyBatis or Spring Data JDBC. The field need not be the primary key. A value that is already set is kept.
+ * Hibernate, MyBatis or Spring Data JDBC. The field need not be the primary key. A value that is already set is kept;
+ * null, 0 and "" count as not set.
  */
 // The JVM skips Hibernate's two annotations where Hibernate is absent.
 @IdGeneratorType(HibernateAdapter.class)
-@ValueGenerationType(generatedBy = HibernateAdapter.class)
+@ValueGenerationType(generatedBy = HibernateAdapter.PlainColumn.class)
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)

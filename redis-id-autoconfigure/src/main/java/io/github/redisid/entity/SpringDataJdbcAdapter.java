@@ -2,6 +2,7 @@ package io.github.redisid.entity;
 
 import io.github.redisid.RedisIdGenerator;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -10,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.mapping.PersistentPropertyAccessor;
 import org.springframework.data.relational.core.conversion.DbAction;
+import org.springframework.data.relational.core.conversion.IdValueSource;
 import org.springframework.data.relational.core.conversion.MutableAggregateChange;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
@@ -21,7 +24,7 @@ import org.springframework.data.relational.core.mapping.RelationalPersistentProp
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeSaveCallback;
 
-/** Fills the marked fields of the new entities in an aggregate. Records and other immutable entities are copied. */
+/** Fills the marked fields of the rows that saving an aggregate inserts. Records and other immutable entities are copied. */
 final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, BeforeSaveCallback<Object> {
 
     private final Supplier<RedisIdGenerator> ids;
@@ -32,37 +35,59 @@ final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, Befo
         this.mappings = mappings;
     }
 
-    /** The last moment at which a primary key can be set. */
+    /** The last moment at which a primary key or a child can be set. */
     @Override
     public Object onBeforeConvert(Object aggregate) {
-        return fill(aggregate, false);
+        RelationalMappingContext context = contextOf(aggregate);
+        if (context == null) {
+            return aggregate;
+        }
+        RelationalPersistentEntity<?> mapping = context.getRequiredPersistentEntity(aggregate.getClass());
+        boolean hasNoKey = IdValueSource.forInstance(aggregate, mapping) == IdValueSource.GENERATED;
+        return fill(aggregate, hasNoKey || mapping.isNew(aggregate), context);
     }
 
-    /** An entity that brings its own key does not look new; only now does it show that it is being inserted. */
+    /** A root that brings its own key does not look new; only now does it show that it is being inserted. */
     @Override
     public Object onBeforeSave(Object aggregate, MutableAggregateChange<Object> change) {
+        RelationalMappingContext context = contextOf(aggregate);
+        if (context == null) {
+            return aggregate;
+        }
         List<DbAction<?>> actions = new ArrayList<>();
         change.forEachAction(actions::add);
-        return actions.stream().anyMatch(DbAction.InsertRoot.class::isInstance) ? fill(aggregate, true) : aggregate;
+        if (actions.stream().anyMatch(DbAction.InsertRoot.class::isInstance)) {
+            return fill(aggregate, true, context);
+        }
+        RelationalPersistentEntity<?> mapping = context.getRequiredPersistentEntity(aggregate.getClass());
+        for (MarkedField marked : MarkedField.in(aggregate.getClass())) {
+            if (MarkedField.isUnset(marked.get(aggregate))
+                    && columnOf(marked, mapping).isIdProperty()) {
+                throw marked.refusal(
+                        "Spring Data JDBC takes its value \"" + marked.get(aggregate)
+                                + "\" for the key of a stored row",
+                        "Leave the key of a new entity null, or call insert.");
+            }
+        }
+        return aggregate;
     }
 
-    private Object fill(Object entity, boolean inserting) {
-        RelationalPersistentEntity<?> mapping = mappingOf(entity.getClass());
+    private Object fill(Object entity, boolean inserting, RelationalMappingContext context) {
+        RelationalPersistentEntity<?> mapping = context.getPersistentEntity(entity.getClass());
         if (mapping == null) {
             return entity;
         }
         PersistentPropertyAccessor<Object> properties = mapping.getPropertyAccessor(entity);
-        List<MarkedField> fields = MarkedField.in(entity.getClass());
-        boolean isNew = !fields.isEmpty() && (inserting || mapping.isNew(entity));
-        for (MarkedField marked : fields) {
-            if (isNew && marked.isUnsetIn(entity)) {
-                properties.setProperty(
-                        mapping.getRequiredPersistentProperty(marked.field().getName()), marked.nextValue(ids.get()));
+        for (MarkedField marked : MarkedField.in(entity.getClass())) {
+            if (inserting && MarkedField.isUnset(marked.get(entity))) {
+                properties.setProperty(columnOf(marked, mapping), marked.nextValue(ids.get(), entity));
             }
         }
         for (RelationalPersistentProperty property : mapping) {
-            Object before = property.isEntity() ? properties.getProperty(property) : null;
-            Object after = before == null ? null : fillChildren(before);
+            Object before = property.isEntity() && property.isWritable() ? properties.getProperty(property) : null;
+            // Every save inserts all children, whatever their keys. An embedded value is part of this row.
+            boolean inserted = inserting || !(property.isEmbedded() || property.isIdProperty());
+            Object after = before == null ? null : fillEach(before, child -> fill(child, inserted, context));
             if (after != before) {
                 properties.setProperty(property, after);
             }
@@ -70,14 +95,25 @@ final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, Befo
         return properties.getBean();
     }
 
+    private static RelationalPersistentProperty columnOf(MarkedField marked, RelationalPersistentEntity<?> mapping) {
+        RelationalPersistentProperty property = mapping.getPersistentProperty(marked.name());
+        if (property == null || !property.isWritable()) {
+            throw marked.refusal(
+                    "Spring Data JDBC does not insert that field", "Remove @Transient or @ReadOnlyProperty.");
+        }
+        return property;
+    }
+
     /** Returns the same object unless a child had to be copied. */
-    private Object fillChildren(Object value) {
+    private static Object fillEach(Object value, UnaryOperator<Object> fill) {
         Collection<?> children = value instanceof Map<?, ?> map
                 ? map.values()
-                : value instanceof Collection<?> many ? many : List.of(value);
+                : value instanceof Collection<?> many
+                        ? many
+                        : value instanceof Object[] array ? Arrays.asList(array) : List.of(value);
         IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
         for (Object child : children) {
-            Object filled = child == null ? null : fill(child, false);
+            Object filled = child == null ? null : fill.apply(child);
             if (filled != child) {
                 copies.put(child, filled);
             }
@@ -93,16 +129,20 @@ final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, Befo
         List<Object> filled = children.stream()
                 .map(child -> copies.getOrDefault(child, child))
                 .collect(Collectors.toCollection(ArrayList::new));
+        if (value instanceof Object[] array) {
+            return filled.toArray(array.clone());
+        }
         return value instanceof Set
                 ? new LinkedHashSet<>(filled)
                 : value instanceof Collection ? filled : filled.get(0);
     }
 
-    private @Nullable RelationalPersistentEntity<?> mappingOf(Class<?> type) {
+    /** At the first {@code insert} of a class that was not scanned, no context knows it yet. */
+    private @Nullable RelationalMappingContext contextOf(Object aggregate) {
         return mappings.get().stream()
-                .filter(context -> context.hasPersistentEntityFor(type))
+                .filter(context -> context.hasPersistentEntityFor(aggregate.getClass()))
                 .findFirst()
-                .map(context -> context.getPersistentEntity(type))
+                .or(() -> mappings.get().stream().findFirst())
                 .orElse(null);
     }
 }
