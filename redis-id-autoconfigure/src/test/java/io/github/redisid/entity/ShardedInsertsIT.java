@@ -29,6 +29,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 
 /** Two applications insert millis keys into 16 MariaDB tables while Redis is killed. Needs {@code mariadbd} on PATH. */
 class ShardedInsertsIT {
@@ -112,6 +113,7 @@ class ShardedInsertsIT {
                         MybatisPlusAutoConfiguration.class,
                         HibernateJpaAutoConfiguration.class,
                         RedisIdEntityAutoConfiguration.class))
+                .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Refund.class.getName()))
                 .withPropertyValues(
                         "spring.datasource.url=" + url,
                         "redis-id.timeout=10s",
