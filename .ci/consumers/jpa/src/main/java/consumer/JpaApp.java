@@ -1,14 +1,20 @@
 package consumer;
 
 import io.github.redisid.entity.RedisId;
-import jakarta.persistence.Column;
+import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import java.util.Arrays;
 import java.util.List;
+import org.hibernate.SessionFactory;
+import org.hibernate.Version;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.Assert;
 
 /** Hibernate 6 on Boot 3, and 7 on Boot 4. */
@@ -23,8 +29,19 @@ public class JpaApp {
         Long id;
 
         @RedisId("INVOICE")
-        @Column(nullable = false)
         String invoice;
+
+        String status;
+
+        Label label;
+    }
+
+    @Embeddable
+    static class Label {
+        @RedisId("LABEL")
+        String code;
+
+        String colour;
     }
 
     interface Purchases extends JpaRepository<Purchase, Long> {}
@@ -42,7 +59,44 @@ public class JpaApp {
             purchases.save(imported);
             Assert.state(
                     purchases.findById(7L).orElseThrow().invoice.equals("OLD-1"), "A value that was set was replaced");
+
+            JdbcTemplate sql = context.getBean(JdbcTemplate.class);
+            // Null takes persist. The others take merge.
+            for (Long key : Arrays.asList(null, 0L, 0L, 8L)) {
+                Purchase fresh = new Purchase();
+                fresh.id = key;
+                Purchase changed = context.getBean(TransactionTemplate.class).execute(transaction -> {
+                    Purchase purchase = purchases.save(fresh);
+                    Assert.state(fresh.invoice != null, "No number right after save");
+                    purchase.status = "PAID";
+                    purchase.label.colour = "red";
+                    return purchase;
+                });
+                Assert.state("red".equals(changed.label.colour), "A change was undone");
+                assertStored(changed, sql);
+            }
+            Assert.state(purchases.count() == 7, "A row was overwritten");
+
+            // Hibernate 6.4 tells no listener of a stateless insert.
+            if (!Version.getVersionString().startsWith("6.4.")) {
+                Purchase stateless = new Purchase();
+                context.getBean(EntityManagerFactory.class)
+                        .unwrap(SessionFactory.class)
+                        .inStatelessTransaction(session -> session.insert(stateless));
+                assertStored(stateless, sql);
+            }
         }
         System.out.println("consumer passed");
+    }
+
+    private static void assertStored(Purchase purchase, JdbcTemplate sql) {
+        List<Object> row = Arrays.asList(
+                sql.queryForMap("select invoice, status, code, colour from purchase where id = ?", purchase.id)
+                        .values()
+                        .toArray());
+        List<Object> shown =
+                Arrays.asList(purchase.invoice, purchase.status, purchase.label.code, purchase.label.colour);
+        Assert.state(
+                purchase.invoice != null && row.equals(shown), "The row holds " + row + ", and the object " + shown);
     }
 }
