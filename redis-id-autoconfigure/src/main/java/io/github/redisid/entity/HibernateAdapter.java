@@ -16,7 +16,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 
 /**
  * Hibernate's generator for a marked key. It runs before the insert, which keeps JDBC batching. Other fields are left to
- * {@link HibernatePrePersist}. Public only for Hibernate.
+ * {@code HibernatePrePersist}. Public only for Hibernate.
  */
 public final class HibernateAdapter implements BeforeExecutionGenerator, AnnotationBasedGenerator<RedisId> {
 
