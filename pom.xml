@@ -113,7 +113,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <!-- The API only. -->
-              <excludePackageNames>*.core:*.autoconfigure:*.actuate</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:*.autoconfigure:*.actuate</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>

@@ -2,47 +2,75 @@ package io.github.redisid;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
 
     private static final String ROOT = "io.github.redisid";
+    private static final String INTERNAL = ROOT + ".internal.";
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/redisid/local/"))
             .importPackages(ROOT);
 
+    /** Reads the table in the manual, so that the page stays true. */
     @Test
-    void dependenciesPointTowardTheApi() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("api")
-                .definedBy(ROOT)
-                .layer("core")
-                .definedBy(ROOT + ".core")
-                .layer("autoconfigure")
-                .definedBy(ROOT + ".autoconfigure")
-                .layer("actuate")
-                .definedBy(ROOT + ".actuate")
-                .layer("entity")
-                .definedBy(ROOT + ".entity")
-                .whereLayer("core")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("entity")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("autoconfigure")
-                .mayOnlyAccessLayers("api", "core")
-                .whereLayer("actuate")
-                .mayOnlyAccessLayers("api", "core")
-                .ensureAllClassesAreContainedInArchitecture()
+    void eachPackageUsesExactlyWhatTheManualSays() throws IOException {
+        Map<String, Set<String>> documented = new TreeMap<>();
+        Pattern.compile("(?m)^\\| `([a-z]+)` \\|[^|]+\\|([^|]+)\\|$")
+                .matcher(Files.readString(Path.of("../docs/architecture.md"))
+                        .split("## Packages", -1)[1]
+                        .split("\n## ", -1)[0])
+                .results()
+                .forEach(row -> documented.put(
+                        row.group(1),
+                        Pattern.compile("`([a-z]+)`")
+                                .matcher(row.group(2))
+                                .results()
+                                .map(name -> name.group(1))
+                                .collect(Collectors.toSet())));
+
+        Map<String, Set<String>> actual = new TreeMap<>();
+        CODE.stream()
+                .filter(type -> !Set.of("", "internal").contains(nameOf(type)))
+                .forEach(type -> type.getDirectDependenciesFromSelf().stream()
+                        .map(dependency -> nameOf(dependency.getTargetClass().getBaseComponentType()))
+                        .filter(used -> !Set.of("", "support", "settings").contains(used) && !used.equals(nameOf(type)))
+                        .forEach(actual.computeIfAbsent(nameOf(type), name -> new TreeSet<>())::add));
+
+        assertThat(actual).isEqualTo(documented);
+    }
+
+    /** The last part of one of our packages, or "" for the API and for other code. */
+    private static String nameOf(JavaClass type) {
+        String name = type.getPackageName();
+        return name.startsWith(ROOT + ".") ? name.substring(name.lastIndexOf('.') + 1) : "";
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        SlicesRuleDefinition.slices()
+                .matching("io.github.(**)")
+                .should()
+                .beFreeOfCycles()
                 .check(CODE);
     }
 
@@ -58,10 +86,22 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCoreKnowsNothingOfBootMetersOrOrms() {
+    void printingAndHandingOutKnowNeitherRedisNorSpring() {
+        classes()
+                .that()
+                .resideInAnyPackage(
+                        INTERNAL + "format", INTERNAL + "supply", INTERNAL + "settings", INTERNAL + "support")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(ROOT + "..", "java..", "org.jspecify..")
+                .check(CODE);
+    }
+
+    @Test
+    void theImplementationKnowsNothingOfBootMetersOrOrms() {
         noClasses()
                 .that()
-                .resideInAPackage(ROOT + ".core")
+                .resideInAPackage(INTERNAL + ".")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -74,10 +114,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheseTypesArePublic() {
+    void onlyTheseTypesArePublicOutsideTheInternalPackages() {
         Stream<String> names = CODE.stream()
                 .filter(type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(type -> !type.getName().startsWith(INTERNAL))
                 .map(type -> type.getName().substring(ROOT.length() + 1));
+
         assertThat(names)
                 .containsExactlyInAnyOrder(
                         // The API.
@@ -92,11 +134,7 @@ class ArchitectureTest {
                         "autoconfigure.RedisIdAutoConfiguration",
                         "actuate.RedisIdActuatorAutoConfiguration",
                         "entity.RedisIdEntityAutoConfiguration",
-                        // Reached from another package, or by Hibernate.
-                        "core.Engine",
-                        "core.Settings",
-                        "core.TableSettings",
-                        "core.TableStatus",
+                        // Reached by Hibernate.
                         "entity.HibernateAdapter",
                         "entity.HibernateSetup");
     }

@@ -1,8 +1,7 @@
 package io.github.redisid.actuate;
 
-import io.github.redisid.core.Engine;
-import io.github.redisid.core.TableStatus;
-import java.util.ArrayList;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.internal.core.TableStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +21,12 @@ final class HealthDetails {
         List<TableStatus> tables = engine.tables();
         Map<String, Object> details = new LinkedHashMap<>();
         details.put("tables", tables.size());
-        details.put("nearlyExhausted", names(tables, table -> table.usedShare() >= TableStatus.NEARLY_EXHAUSTED));
+        details.put("exhausted", names(tables, table -> table.usedShare() >= 1));
+        details.put(
+                "nearlyExhausted",
+                names(tables, table -> table.usedShare() >= TableStatus.NEARLY_EXHAUSTED && table.usedShare() < 1));
         details.put("mayHaveRepeated", names(tables, table -> table.lateJumps() > 0));
-        details.put("weakenedProtection", weaknesses(engine, tables));
+        details.put("weakenedProtection", engine.weaknesses());
         return details;
     }
 
@@ -34,19 +36,5 @@ final class HealthDetails {
                 .limit(MAX_TABLES_SHOWN)
                 .map(TableStatus::name)
                 .toList();
-    }
-
-    private static List<String> weaknesses(Engine engine, List<TableStatus> tables) {
-        List<String> weaknesses = new ArrayList<>();
-        if (!engine.settings().recovery()) {
-            weaknesses.add("redis-id.recovery.enabled is false");
-        }
-        if (tables.stream().anyMatch(TableStatus::withoutInfo)) {
-            weaknesses.add("Redis refuses INFO in scripts, so only a broken connection reveals a failover");
-        }
-        if (engine.isStateFileUnwritable()) {
-            weaknesses.add("The state file cannot be written; see redis-id.recovery.state-dir");
-        }
-        return weaknesses;
     }
 }

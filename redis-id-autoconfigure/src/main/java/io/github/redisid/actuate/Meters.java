@@ -2,17 +2,18 @@ package io.github.redisid.actuate;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.github.redisid.core.Engine;
-import io.github.redisid.core.TableStatus;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.internal.core.TableListener;
+import io.github.redisid.internal.core.TableStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -34,22 +35,36 @@ final class Meters implements MeterBinder {
                 .description("Round trips to Redis that reserved numbers")
                 .register(registry);
         engine.onReservation(nanos -> reservations.record(nanos, NANOSECONDS));
+        engine.listen(new TableListener() {
+            // Meters hold their source weakly; the engine keeps this map alive.
+            private final Map<String, Group> groupsByTag = new HashMap<>();
 
-        // Meters hold their source weakly; the engine keeps this map alive, and calls the listener one table at a time.
-        Map<String, Group> groupsByTag = new HashMap<>();
-        engine.onEachTable(table -> {
-            String name = table.get().name();
-            String tag = groupsByTag.size() < MAX_TABLE_TAGS || groupsByTag.containsKey(name) ? name : OTHER_TABLES;
-            groupsByTag
-                    .computeIfAbsent(tag, unused -> new Group(registry, tag))
-                    .tables
-                    .add(table);
+            @Override
+            public void added(Supplier<TableStatus> table) {
+                groupOf(table).add(table);
+            }
+
+            @Override
+            public void retired(Supplier<TableStatus> table) {
+                groupOf(table).retire(table);
+            }
+
+            private Group groupOf(Supplier<TableStatus> table) {
+                String name = table.get().name();
+                String tag = groupsByTag.size() < MAX_TABLE_TAGS || groupsByTag.containsKey(name) ? name : OTHER_TABLES;
+                return groupsByTag.computeIfAbsent(tag, unused -> new Group(registry, tag));
+            }
         });
     }
 
     /** The tables that share one tag. */
     private static final class Group {
-        final Queue<Supplier<TableStatus>> tables = new ConcurrentLinkedQueue<>();
+
+        private final Set<Supplier<TableStatus>> tables = new HashSet<>();
+
+        /** What retired tables have counted, because a counter must never fall. */
+        private final Map<ToLongFunction<TableStatus>, Long> retired = new HashMap<>();
+
         private final MeterRegistry registry;
         private final String tag;
 
@@ -67,26 +82,37 @@ final class Meters implements MeterBinder {
                     "late",
                     "false");
             count("jumps", "Jumps past a possible loss", TableStatus::lateJumps, "late", "true");
-            Gauge.builder(
-                            "redis.id.used",
-                            tables,
-                            all -> all.stream()
-                                    .mapToDouble(table -> table.get().usedShare())
-                                    .max()
-                                    .orElse(0))
-                    .description("Share of today's numbers that is used, from 0 to 1")
+            Gauge.builder("redis.id.used", this, Group::usedShare)
+                    .description("Share of the current period's numbers that is used, from 0 to 1")
                     .tag("table", tag)
                     .register(registry);
         }
 
+        synchronized void add(Supplier<TableStatus> table) {
+            tables.add(table);
+        }
+
+        synchronized void retire(Supplier<TableStatus> table) {
+            TableStatus last = table.get();
+            tables.remove(table);
+            retired.replaceAll((value, sum) -> sum + value.applyAsLong(last));
+        }
+
+        private synchronized double usedShare() {
+            return tables.stream()
+                    .mapToDouble(table -> table.get().usedShare())
+                    .max()
+                    .orElse(0);
+        }
+
+        private synchronized double sum(ToLongFunction<TableStatus> value) {
+            return (double) (retired.getOrDefault(value, 0L)
+                    + tables.stream().map(Supplier::get).mapToLong(value).sum());
+        }
+
         private void count(String name, String description, ToLongFunction<TableStatus> value, String... tags) {
-            FunctionCounter.builder(
-                            "redis.id." + name,
-                            tables,
-                            all -> all.stream()
-                                    .map(Supplier::get)
-                                    .mapToLong(value)
-                                    .sum())
+            retired.put(value, 0L);
+            FunctionCounter.builder("redis.id." + name, this, group -> group.sum(value))
                     .description(description)
                     .tag("table", tag)
                     .tags(tags)

@@ -1,6 +1,6 @@
 package io.github.redisid.actuate;
 
-import io.github.redisid.core.Engine;
+import io.github.redisid.internal.core.Engine;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;

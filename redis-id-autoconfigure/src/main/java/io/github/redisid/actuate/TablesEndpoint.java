@@ -1,7 +1,7 @@
 package io.github.redisid.actuate;
 
-import io.github.redisid.core.Engine;
-import io.github.redisid.core.TableStatus;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.internal.core.TableStatus;
 import java.util.List;
 import java.util.Map;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;

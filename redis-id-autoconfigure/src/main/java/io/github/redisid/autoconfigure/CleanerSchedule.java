@@ -3,7 +3,6 @@ package io.github.redisid.autoconfigure;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.RedisIdCleaner;
-import io.github.redisid.RedisIdException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -72,7 +71,7 @@ final class CleanerSchedule implements AutoCloseable {
         try {
             cleaner.deleteOldDays();
             retrying = false;
-        } catch (RedisIdException e) {
+        } catch (RuntimeException e) {
             if (closed) {
                 return;
             }

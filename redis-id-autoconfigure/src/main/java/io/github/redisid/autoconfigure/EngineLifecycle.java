@@ -1,7 +1,9 @@
 package io.github.redisid.autoconfigure;
 
-import io.github.redisid.core.Engine;
+import io.github.redisid.RedisIdCleaner;
+import io.github.redisid.internal.core.Engine;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.annotation.Scheduled;
 
@@ -9,11 +11,13 @@ import org.springframework.scheduling.annotation.Scheduled;
 final class EngineLifecycle implements SmartLifecycle {
 
     private final Engine engine;
+    private final ObjectProvider<RedisIdCleaner> cleaners;
     private final String cron;
     private @Nullable CleanerSchedule schedule;
     private volatile boolean running;
 
-    EngineLifecycle(Engine engine, String cron) {
+    EngineLifecycle(Engine engine, ObjectProvider<RedisIdCleaner> cleaners, String cron) {
+        this.cleaners = cleaners;
         this.engine = engine;
         this.cron = cron;
     }
@@ -23,9 +27,15 @@ final class EngineLifecycle implements SmartLifecycle {
         engine.start();
         if (!cron.equals(Scheduled.CRON_DISABLED)) {
             schedule = CleanerSchedule.start(
-                    engine.cleaner(), cron, engine.clock(), engine.settings().zone());
+                    cleaner(), cron, engine.clock(), engine.settings().zone());
         }
         running = true;
+    }
+
+    /** The application's own cleaner replaces the built-in one. Of several, the primary one runs, or else all. */
+    private RedisIdCleaner cleaner() {
+        return cleaners.getIfUnique(() -> () ->
+                cleaners.orderedStream().mapToInt(RedisIdCleaner::deleteOldDays).sum());
     }
 
     @Override

@@ -21,6 +21,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 
 /** Fills the records of {@link RedisIdProperties} with Spring's binder, and explains a value that does not fit. */
 record PropertiesBinder(SettingText text) {
@@ -91,6 +92,8 @@ record PropertiesBinder(SettingText text) {
         if (type == Duration.class) {
             return "a whole number and a unit, such as 2s or 500ms";
         }
-        return type == boolean.class ? "true or false" : type == BigDecimal.class ? "a whole number" : "text in quotes";
+        return ClassUtils.isAssignable(Boolean.class, type)
+                ? "true or false"
+                : type == BigDecimal.class ? "a whole number" : "text in quotes";
     }
 }

@@ -2,8 +2,10 @@ package io.github.redisid.autoconfigure;
 
 import io.github.redisid.RedisIdCleaner;
 import io.github.redisid.RedisIdGenerator;
-import io.github.redisid.core.Engine;
-import io.github.redisid.core.Settings;
+import io.github.redisid.internal.client.RedisAddress;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.internal.recovery.JumpRecovery;
+import io.github.redisid.internal.settings.Settings;
 import java.time.Clock;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -11,6 +13,7 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
@@ -40,13 +43,16 @@ public final class RedisIdAutoConfiguration {
 
         private final Environment environment;
         private final RedisIdProperties properties;
+        private final String cron;
 
         Beans(Environment environment) {
             this.environment = environment;
             this.properties = PropertiesBinder.bind(environment);
+            this.cron = SettingsCheck.cron(properties);
         }
 
-        @Bean
+        /** Started at once, because other beans may ask for IDs while they are being created. */
+        @Bean(initMethod = "start")
         Engine redisIdEngine(
                 @Qualifier(QUALIFIER) ObjectProvider<RedisConnectionFactory> marked,
                 ObjectProvider<Clock> clocks,
@@ -54,7 +60,11 @@ public final class RedisIdAutoConfiguration {
             RedisConnectionFactory factory = marked.getIfUnique(() -> onlyFactory(beans));
             Clock clock = clocks.getIfUnique(Clock::systemDefaultZone);
             Settings settings = SettingsCheck.toSettings(properties, clock.getZone());
-            return new Engine(factory, RedisAddress.of(factory, environment), settings, clock);
+            RedisAddress address = RedisAddress.of(factory, environment);
+            // On a cloud platform, localhost is a sidecar in front of a real Redis.
+            CloudPlatform platform = CloudPlatform.getActive(environment);
+            boolean inCloud = platform != null && platform != CloudPlatform.NONE;
+            return new Engine(factory, inCloud ? address.remote() : address, settings, clock, JumpRecovery.LOSS_WAIT);
         }
 
         @Bean
@@ -69,8 +79,8 @@ public final class RedisIdAutoConfiguration {
         }
 
         @Bean
-        EngineLifecycle redisIdLifecycle(Engine engine) {
-            return new EngineLifecycle(engine, SettingsCheck.cron(properties));
+        EngineLifecycle redisIdLifecycle(Engine engine, ObjectProvider<RedisIdCleaner> cleaners) {
+            return new EngineLifecycle(engine, cleaners, cron);
         }
 
         private static RedisConnectionFactory onlyFactory(ListableBeanFactory beans) {

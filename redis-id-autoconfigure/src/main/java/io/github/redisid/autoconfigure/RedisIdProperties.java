@@ -1,7 +1,7 @@
 package io.github.redisid.autoconfigure;
 
-import io.github.redisid.core.TableSettings.Layout;
-import io.github.redisid.core.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Layout;
+import io.github.redisid.internal.settings.TableSettings.Mode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Map;
@@ -55,11 +55,12 @@ record RedisIdProperties(
      * Protection against repeats.
      *
      * @param enabled Whether a counter jumps ahead when Redis may have lost writes. Without it, IDs can repeat.
-     * @param assumeUsed Whether an empty Redis counts as a loss rather than as a new installation.
+     * @param assumeUsed Whether an empty Redis counts as a loss rather than as a new installation. Defaults to
+     *     true, except with Redis on localhost outside a cloud platform.
      * @param stateDir Folder in which this host remembers its counters. Defaults to .redis-id in the user's home.
      */
     record Recovery(
             @DefaultValue("true") boolean enabled,
-            @DefaultValue("false") boolean assumeUsed,
+            @Nullable Boolean assumeUsed,
             @Nullable String stateDir) {}
 }

@@ -2,10 +2,10 @@ package io.github.redisid.autoconfigure;
 
 import static io.github.redisid.autoconfigure.InvalidSetupException.ofSetting;
 
-import io.github.redisid.core.Settings;
-import io.github.redisid.core.TableSettings;
-import io.github.redisid.core.TableSettings.Layout;
-import io.github.redisid.core.TableSettings.Mode;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Layout;
+import io.github.redisid.internal.settings.TableSettings.Mode;
 import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ final class SettingsCheck {
 
     static Settings toSettings(RedisIdProperties properties, ZoneId defaultZone) {
         RedisIdProperties.Recovery recovery = properties.recovery();
-        if (recovery.assumeUsed() && !recovery.enabled()) {
+        if (Boolean.TRUE.equals(recovery.assumeUsed()) && !recovery.enabled()) {
             throw ofSetting(
                     "recovery.assume-used",
                     true,

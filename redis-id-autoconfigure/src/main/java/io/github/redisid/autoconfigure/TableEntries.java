@@ -1,6 +1,6 @@
 package io.github.redisid.autoconfigure;
 
-import io.github.redisid.core.TableSettings;
+import io.github.redisid.internal.settings.TableSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package io.github.redisid.autoconfigure;
 import io.github.redisid.autoconfigure.PropertiesBinder.Lookup;
 import io.github.redisid.autoconfigure.RedisIdProperties.Table;
 import io.github.redisid.autoconfigure.TableEntries.Entry;
-import io.github.redisid.core.TableSettings;
+import io.github.redisid.internal.settings.TableSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdExhaustedException;
 import io.github.redisid.RedisIdGenerator;
-import io.github.redisid.core.Engine;
-import io.github.redisid.core.TableStatus;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.internal.core.TableStatus;
 import io.github.redisid.support.Apps;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Server;
@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.groups.Tuple;
@@ -70,6 +71,12 @@ class ActuatorTest {
             assertThat(count("failures", "table", "SMALL", "reason", "timeout")).isZero();
             assertThat(count("jumps", "table", "COMMON", "late", "false")).isEqualTo(1);
             assertThat(count("jumps", "table", "COMMON", "late", "true")).isZero();
+            TableStatus common =
+                    context.getBean(TablesEndpoint.class).tables().get("tables").get(0);
+            assertThat(common.period()).isEqualTo("2019-07-30");
+            assertThat(common.lastJumpCause()).contains("hash is gone");
+            assertThat(Instant.parse(common.lastJumpAt()))
+                    .isBetween(Instant.now().minusSeconds(120), Instant.now());
             assertThat(registry.get("redis.id.used")
                             .tag("table", "SMALL")
                             .gauge()
@@ -92,28 +99,28 @@ class ActuatorTest {
 
     @Test
     void healthShowsTroubleButStaysUpAndNeedsNoRedis() throws IOException {
-        redis.call("ACL", "SETUSER", "app", "on", ">secret", "~*", "+@all", "-info");
+        redis.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
         Path notAFolder = Files.createFile(lab.folder().resolve("file"));
         withTables
-                .withPropertyValues(
-                        "spring.data.redis.username=app",
-                        "spring.data.redis.password=secret",
-                        "redis-id.recovery.state-dir=" + notAFolder)
+                .withPropertyValues("redis-id.recovery.state-dir=" + notAFolder)
                 .run(context -> {
                     context.getBean(RedisIdGenerator.class).nextIds("SMALL", 9999);
-                    await().until(context.getBean(Engine.class)::isStateFileUnwritable);
+                    context.getBean(RedisIdGenerator.class).skipPast("EVENT", "2019073080000000");
+                    await().until(() ->
+                            context.getBean(Engine.class).weaknesses().size() == 2);
                     redis.kill();
 
                     Health health = context.getBean(HealthIndicator.class).health();
                     assertThat(health.getStatus()).isEqualTo(Status.UP);
                     assertThat(health.getDetails())
-                            .containsEntry("nearlyExhausted", List.of("SMALL"))
+                            .containsEntry("exhausted", List.of("SMALL"))
+                            .containsEntry("nearlyExhausted", List.of("EVENT"))
                             .containsEntry("mayHaveRepeated", List.of());
                     assertThat(health.getDetails().get("weakenedProtection").toString())
-                            .contains("INFO", "state file");
+                            .contains("allkeys-lru", "state file");
                     assertThat(context.getBean(TablesEndpoint.class).tables().get("tables"))
                             .extracting(TableStatus::name, TableStatus::counter)
-                            .containsExactly(Tuple.tuple("EVENT", 0L), Tuple.tuple("SMALL", 9999L));
+                            .containsExactly(Tuple.tuple("EVENT", 80_000_000L), Tuple.tuple("SMALL", 9999L));
                 });
     }
 

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.redisid.RedisIdCleaner;
 import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.RedisIdTimeoutException;
-import io.github.redisid.core.Engine;
+import io.github.redisid.internal.core.Engine;
 import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Apps;
 import io.github.redisid.support.Lab;
@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.mockito.Mockito;
@@ -146,18 +147,15 @@ class AutoConfigurationTest {
     }
 
     @Test
-    void theStateFileOfOneDatabaseDoesNotMakeAnotherJump() {
-        ApplicationContextRunner sameFolder = app.withPropertyValues("redis-id.recovery.state-dir=" + lab.folder());
-        for (int database = 0; database < 2; database++) {
-            sameFolder
-                    .withPropertyValues("spring.data.redis.database=" + database)
-                    .run(context -> assertThat(
-                                    context.getBean(RedisIdGenerator.class).nextId())
-                            .endsWith("00000001"));
-        }
-        redis.restart();
-        sameFolder.run(context ->
-                assertThat(context.getBean(RedisIdGenerator.class).nextId()).doesNotEndWith("00000001"));
+    void theApplicationsOwnCleanerRunsInPlaceOfTheBuiltInOne() {
+        redis.call("HSET", "DISTRIBUTE_ID:ORDER", "20190730", 41);
+        AtomicInteger runs = new AtomicInteger();
+
+        app.withBean(RedisIdCleaner.class, () -> runs::incrementAndGet)
+                .withPropertyValues("redis-id.cleaner.cron=* * * * * *")
+                .run(context -> await().until(() -> runs.get() >= 2));
+
+        assertThat(redis.hash("DISTRIBUTE_ID:ORDER")).containsKey("20190730");
     }
 
     @Test
@@ -198,7 +196,8 @@ class AutoConfigurationTest {
 
         RuntimeHints hints = new RuntimeHints();
         new RedisIdRuntimeHints().registerHints(hints, getClass().getClassLoader());
-        assertThat(hints).matches(RuntimeHintsPredicates.resource().forResource("io/github/redisid/core/recovery.lua"));
+        assertThat(hints)
+                .matches(RuntimeHintsPredicates.resource().forResource("io/github/redisid/internal/store/jump.lua"));
     }
 
     private static RedisConnectionFactory factory(Server server) {

@@ -7,8 +7,6 @@ import static org.awaitility.Awaitility.await;
 import io.github.redisid.RedisIdCleaner;
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdGenerator;
-import io.github.redisid.core.Engine;
-import io.github.redisid.core.TableStatus;
 import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Apps;
 import io.github.redisid.support.Lab;
@@ -86,7 +84,9 @@ class ConnectionsTest {
                             .hasSize(19);
                     await().until(() ->
                             redis.hash("DISTRIBUTE_ID.tables").get("ORDER").endsWith("used"));
-                    assertThat(context.getBean(Engine.class).tables()).noneMatch(TableStatus::withoutInfo);
+                    assertThat(redis.hash("DISTRIBUTE_ID:ORDER"))
+                            .containsKey("server")
+                            .doesNotContainKey("process");
                 });
         assertThat(redis.text("CLIENT", "LIST")).doesNotContain("user=ids");
         assertThat(redis.text("ACL", "LOG")).doesNotContain("lua");

@@ -4,10 +4,10 @@ import static io.github.redisid.autoconfigure.Sources.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.github.redisid.core.Settings;
-import io.github.redisid.core.TableSettings;
-import io.github.redisid.core.TableSettings.Layout;
-import io.github.redisid.core.TableSettings.Mode;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Layout;
+import io.github.redisid.internal.settings.TableSettings.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

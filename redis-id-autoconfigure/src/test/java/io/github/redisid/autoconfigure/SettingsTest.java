@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.redisid.core.Settings;
-import io.github.redisid.core.TableSettings;
-import io.github.redisid.core.TableSettings.Layout;
-import io.github.redisid.core.TableSettings.Mode;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Layout;
+import io.github.redisid.internal.settings.TableSettings.Mode;
 import io.github.redisid.local.LocalRedis;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class SettingsTest {
         Path home = Path.of(System.getProperty("user.home"), ".redis-id");
         assertThat(read("yml", yaml))
                 .isEqualTo(new Settings(
-                        "DISTRIBUTE_ID:", ZoneOffset.UTC, Duration.ofSeconds(2), List.of(), true, false, home));
+                        "DISTRIBUTE_ID:", ZoneOffset.UTC, Duration.ofSeconds(2), List.of(), true, null, home));
     }
 
     @ParameterizedTest

@@ -2,7 +2,7 @@ package io.github.redisid.autoconfigure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.redisid.core.Settings;
+import io.github.redisid.internal.settings.Settings;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.Map;

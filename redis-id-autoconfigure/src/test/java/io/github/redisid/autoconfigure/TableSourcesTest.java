@@ -3,8 +3,8 @@ package io.github.redisid.autoconfigure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.github.redisid.core.Settings;
-import io.github.redisid.core.TableSettings;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

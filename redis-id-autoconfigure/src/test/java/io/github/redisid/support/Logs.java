@@ -17,6 +17,10 @@ public final class Logs extends AppenderBase<ILoggingEvent> implements BeforeEac
     private final Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
     private final List<ILoggingEvent> events = new CopyOnWriteArrayList<>();
 
+    public List<String> infos() {
+        return ours(Level.INFO);
+    }
+
     public List<String> warnings() {
         return ours(Level.WARN);
     }

@@ -1,4 +1,0 @@
-package io.github.redisid.core;
-
-/** One value of one counter. */
-record Place(Period period, long counter) {}

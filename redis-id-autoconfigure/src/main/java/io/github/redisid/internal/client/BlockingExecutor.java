@@ -1,0 +1,67 @@
+package io.github.redisid.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisid.internal.support.Threads;
+import java.util.List;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisScriptingCommands;
+import org.springframework.data.redis.connection.ReturnType;
+
+/** Any connection factory, such as Jedis's or Redisson's. A few threads do the waiting, for a pool too. */
+final class BlockingExecutor implements ScriptExecutor {
+
+    /** Half of a default Jedis pool, so that we never take all of it. */
+    private static final int THREADS = 4;
+
+    private final RedisConnectionFactory factory;
+    private final ThreadPoolExecutor threads = Threads.pool("redis", THREADS);
+
+    BlockingExecutor(RedisConnectionFactory factory) {
+        this.factory = factory;
+    }
+
+    @Override
+    public void send(ScriptCall call) {
+        Runnable task = () -> call.attempt(() -> run(call));
+        threads.execute(task);
+        // Keeps the queue short while every thread is stuck.
+        call.whenComplete((reply, failure) -> {
+            if (failure != null) {
+                threads.remove(task);
+            }
+        });
+    }
+
+    private void run(ScriptCall call) {
+        List<Object> reply;
+        try (RedisConnection connection = factory.getConnection()) {
+            if (call.isDone()) {
+                return;
+            }
+            reply = eval(connection.scriptingCommands(), call);
+        }
+        call.complete(reply);
+    }
+
+    private static @Nullable List<Object> eval(RedisScriptingCommands redis, ScriptCall call) {
+        byte[][] keyAndArguments = new byte[1 + call.arguments.length][];
+        keyAndArguments[0] = call.key;
+        System.arraycopy(call.arguments, 0, keyAndArguments, 1, call.arguments.length);
+        try {
+            return redis.evalSha(call.script.sha(), ReturnType.MULTI, 1, keyAndArguments);
+        } catch (RuntimeException e) {
+            if (RedisError.of(e) != RedisError.NO_SCRIPT) {
+                throw e;
+            }
+            return redis.eval(call.script.text().getBytes(UTF_8), ReturnType.MULTI, 1, keyAndArguments);
+        }
+    }
+
+    /** Connections are borrowed for one call at a time. */
+    @Override
+    public void disconnect() {}
+}

@@ -1,0 +1,73 @@
+package io.github.redisid.internal.core;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.RedisIdTimeoutException;
+import io.github.redisid.internal.client.ScriptRunner;
+import io.github.redisid.internal.supply.CallbackPool;
+import io.github.redisid.internal.support.Failures;
+import io.github.redisid.internal.support.Text;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What the calls of all tables share: the timeout, the threads, and whoever times the round trips. */
+final class Calls {
+
+    final Duration timeout;
+    final ScheduledExecutorService timer;
+    final List<LongConsumer> roundTripListeners = new CopyOnWriteArrayList<>();
+
+    private final Executor callbacks;
+    private final BooleanSupplier shutDown;
+
+    Calls(Duration timeout, ScheduledExecutorService timer, BooleanSupplier shutDown) {
+        this.timeout = timeout;
+        this.timer = timer;
+        this.callbacks = new CallbackPool(timer);
+        this.shutDown = shutDown;
+    }
+
+    /** A future for a user, whose callbacks may block. Ending it early withdraws the call. */
+    <T> CompletableFuture<String> deliver(
+            CompletableFuture<T> call, Function<T, String> toId, UnaryOperator<RuntimeException> counted) {
+        CompletableFuture<String> result = new CompletableFuture<>();
+        result.whenComplete((id, failure) -> {
+            if (!call.isDone()) {
+                call.cancel(false);
+            }
+        });
+        call.whenComplete((value, failure) -> callbacks.execute(() -> {
+            try {
+                if (failure == null) {
+                    result.complete(toId.apply(value));
+                } else if (!result.isDone()) {
+                    result.completeExceptionally(counted.apply(Failures.forThisCaller(failure)));
+                }
+            } catch (RuntimeException e) {
+                result.completeExceptionally(e);
+            }
+        }));
+        return result;
+    }
+
+    RedisIdException timedOut(String table, @Nullable Throwable lastFailure) {
+        if (shutDown.getAsBoolean()) {
+            return ScriptRunner.shutDown();
+        }
+        return new RedisIdTimeoutException(
+                Text.format(
+                        "Table %s got no ID within %,d ms (redis-id.timeout). Calling again is safe. %s",
+                        table,
+                        timeout.toMillis(),
+                        lastFailure == null ? "Redis did not answer." : "Last attempt: " + lastFailure.getMessage()),
+                lastFailure);
+    }
+}

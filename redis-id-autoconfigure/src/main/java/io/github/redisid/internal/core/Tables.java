@@ -1,0 +1,157 @@
+package io.github.redisid.internal.core;
+
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.store.IndexEntry;
+import io.github.redisid.internal.support.Text;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a table by name. Where no tables are listed any name makes one, and COMMON always does. */
+final class Tables {
+
+    private static final int MAX_NAMES_IN_MESSAGE = 30;
+
+    private final BiFunction<TableSettings, Boolean, Table> create;
+    private final IdFormat defaultFormat;
+    private final ZoneId zone;
+    private final boolean anyNameWorks;
+    private final Map<String, TableSettings> listedByFoldedName = new LinkedHashMap<>();
+    private final Map<String, Table> byName = new ConcurrentHashMap<>();
+
+    /** Each spelling that callers have used: the only lookup on the fast path. */
+    private final ConcurrentHashMap<String, Table> bySpelling = new ConcurrentHashMap<>();
+
+    private final List<TableListener> listeners = new ArrayList<>();
+
+    /** The function makes a table, given whether it is listed. */
+    Tables(Settings settings, BiFunction<TableSettings, Boolean, Table> create) {
+        this.create = create;
+        this.zone = settings.zone();
+        this.anyNameWorks = settings.tables().isEmpty();
+        TableSettings common = TableSettings.defaults(TableSettings.COMMON);
+        this.defaultFormat = IdFormat.of(common, zone);
+        listedByFoldedName.put(common.name(), common);
+        for (TableSettings table : settings.tables()) {
+            listedByFoldedName.put(TableSettings.fold(table.name()), table);
+            add(table, true);
+        }
+    }
+
+    Table get(@Nullable String name) {
+        Table table = name == null ? null : bySpelling.get(name);
+        return table != null ? table : resolve(TableSettings.checkName(name));
+    }
+
+    /** The way to read a table's IDs, which does not put the name in use. */
+    IdFormat formatOf(@Nullable String name) {
+        Table table = name == null ? null : bySpelling.get(name);
+        if (table != null) {
+            return table.format;
+        }
+        String checked = TableSettings.checkName(name);
+        return listed(checked) != null ? get(checked).format : IdFormat.of(TableSettings.defaults(checked), zone);
+    }
+
+    IdFormat defaultFormat() {
+        return defaultFormat;
+    }
+
+    Collection<Table> all() {
+        return byName.values();
+    }
+
+    synchronized void listen(TableListener listener) {
+        listeners.add(listener);
+        new TreeMap<>(byName).values().forEach(table -> listener.added(table.view));
+    }
+
+    /**
+     * The table that another instance or an earlier run has used. One with another shape is left to those who know its
+     * settings.
+     */
+    synchronized Optional<Table> adopt(String name, String shape) {
+        TableSettings listed = listedByFoldedName.get(TableSettings.fold(name));
+        Table open = byName.get(listed == null ? name : listed.name());
+        if (open != null) {
+            return Optional.of(open).filter(table -> table.format.shape().equals(shape));
+        }
+        boolean fits = shape.equals(defaultFormat.shape()) && (listed != null || (anyNameWorks && !isFull()));
+        return fits ? Optional.of(resolve(name)) : Optional.empty();
+    }
+
+    /** Whether the cleaner may retire the table once it has gone unused. */
+    boolean mayRetire(IndexEntry entry) {
+        return entry.shape().equals(defaultFormat.shape())
+                && !listedByFoldedName.containsKey(TableSettings.fold(entry.name()));
+    }
+
+    synchronized void retireIfUnused(Table table) {
+        String name = table.settings.name();
+        if (!listedByFoldedName.containsKey(TableSettings.fold(name))
+                && table.isUnused()
+                && byName.remove(name, table)) {
+            bySpelling.remove(name);
+            listeners.forEach(listener -> listener.retired(table.view));
+        }
+    }
+
+    /** Unlisted names that differ only in case get a table each; the index then refuses all but one. */
+    private synchronized Table resolve(String name) {
+        TableSettings listed = listed(name);
+        Table table = byName.get(listed == null ? name : listed.name());
+        if (table == null) {
+            if (listed == null && isFull()) {
+                throw new IllegalArgumentException(Text.format(
+                        "Table %s cannot be added: %,d tables are in use, which is the limit. Use fewer names. Names that"
+                                + " go unused for two days retire by themselves.",
+                        name, Settings.MAX_TABLES));
+            }
+            table = add(listed == null ? TableSettings.defaults(name) : listed, listed != null);
+        }
+        // A long name has more spellings than memory has room for.
+        if (bySpelling.size() < 2 * Settings.MAX_TABLES) {
+            bySpelling.put(name, table);
+        }
+        return table;
+    }
+
+    /** Returns null for an unlisted name where that is allowed. */
+    private @Nullable TableSettings listed(String name) {
+        TableSettings listed = listedByFoldedName.get(TableSettings.fold(name));
+        if (listed != null || anyNameWorks) {
+            return listed;
+        }
+        int hidden = listedByFoldedName.size() - MAX_NAMES_IN_MESSAGE;
+        throw new IllegalArgumentException(Text.format(
+                "Table %s is not listed under redis-id.tables. Add it there, or use one of %s%s.",
+                name,
+                listedByFoldedName.values().stream()
+                        .limit(MAX_NAMES_IN_MESSAGE)
+                        .map(TableSettings::name)
+                        .collect(Collectors.joining(", ")),
+                hidden > 0 ? " and " + hidden + " more" : ""));
+    }
+
+    private Table add(TableSettings settings, boolean listed) {
+        Table table = create.apply(settings, listed);
+        byName.put(settings.name(), table);
+        listeners.forEach(listener -> listener.added(table.view));
+        return table;
+    }
+
+    private boolean isFull() {
+        return byName.size() >= Settings.MAX_TABLES;
+    }
+}

@@ -1,0 +1,77 @@
+package io.github.redisid.internal.format;
+
+import io.github.redisid.ParsedId;
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.support.Text;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes and reads IDs that are a prefix and a fixed number of digits. */
+final class DigitText {
+
+    private static final int TAILS = 1000;
+    private static final String[] TAIL = IntStream.range(0, TAILS)
+            .mapToObj(i -> Integer.toString(TAILS + i).substring(1))
+            .toArray(String[]::new);
+
+    private final String table;
+    private final String prefix;
+    private final int length;
+
+    /** Neighbouring IDs share all but their last digits. Threads may race here, because a head is immutable. */
+    private Head lastHead = new Head(-TAILS, "");
+
+    private record Head(long firstId, String text) {}
+
+    DigitText(TableSettings table, int length) {
+        this.table = table.name();
+        this.prefix = table.prefix();
+        this.length = length;
+    }
+
+    String write(long id) {
+        Head head = lastHead;
+        long tail = id - head.firstId;
+        if (tail < 0 || tail >= TAILS) {
+            tail = id % TAILS;
+            head = new Head(id - tail, prefix + id / TAILS);
+            lastHead = head;
+        }
+        return head.text.concat(TAIL[(int) tail]);
+    }
+
+    ParsedId read(@Nullable String text, LongFunction<ParsedId> parser) {
+        try {
+            return parser.apply(digitsOf(text == null ? "" : text));
+        } catch (IllegalArgumentException e) {
+            String form = (prefix.isEmpty() ? "" : Text.quote(prefix) + " and ") + length + " digits";
+            throw new IllegalArgumentException(Text.format(
+                    "%s is not an ID of table %s: %s. Pass the whole ID as it was issued: %s.",
+                    Text.quote(text), table, e.getMessage(), form));
+        }
+    }
+
+    private long digitsOf(String text) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("it is missing");
+        }
+        int start = text.length() > length && text.startsWith(prefix) ? prefix.length() : 0;
+        for (int i = start; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                throw new IllegalArgumentException("character " + (i + 1) + " is not a digit");
+            }
+        }
+        if (text.length() - start != length) {
+            throw new IllegalArgumentException("it has " + (text.length() - start) + " digits");
+        }
+        if (text.charAt(start) == '0') {
+            throw new IllegalArgumentException("it starts with 0");
+        }
+        long id = Long.parseUnsignedLong(text, start, text.length(), 10);
+        if (id < 0) {
+            throw new IllegalArgumentException("it does not fit a long");
+        }
+        return id;
+    }
+}

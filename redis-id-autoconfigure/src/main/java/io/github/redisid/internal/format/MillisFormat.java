@@ -1,0 +1,111 @@
+package io.github.redisid.internal.format;
+
+import io.github.redisid.ParsedId;
+import io.github.redisid.internal.settings.TableSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Epoch milliseconds, a five-digit sequence and a random digit. The counter is the ID without that digit. */
+final class MillisFormat implements IdFormat {
+
+    private static final long SEQUENCES = CounterType.MILLIS.unit;
+    private static final Period ALL_TIME = new Period("millis", "all time", 0, Long.MIN_VALUE, Long.MAX_VALUE);
+
+    /** In the year 2255; it leaves a counter that skips there room to go on within a long. */
+    private static final long LAST_MILLISECOND = 9_000_000_000_000L;
+
+    /**
+     * A range is used up before it ends, although it first waits behind another, and moves the table's time on by 50 ms
+     * at most. Ranges of one size that end half used would favour some shards, so the size varies.
+     */
+    private static final RangePolicy RANGES = new RangePolicy(400, 50 * SEQUENCES, 800, 1000, 0);
+
+    private final ZoneId zone;
+    private final DigitText text;
+
+    MillisFormat(TableSettings table, ZoneId zone) {
+        this.zone = zone;
+        this.text = new DigitText(table, 19);
+    }
+
+    @Override
+    public String shape() {
+        return "millis";
+    }
+
+    @Override
+    public CounterType counterType() {
+        return CounterType.MILLIS;
+    }
+
+    @Override
+    public int digits() {
+        return 18;
+    }
+
+    @Override
+    public long capacity() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public Period periodAt(long epochMillis) {
+        return ALL_TIME;
+    }
+
+    @Override
+    public Optional<Period> periodOf(String field) {
+        return Optional.of(ALL_TIME).filter(period -> period.field().equals(field));
+    }
+
+    @Override
+    public long keepUntil(CounterPosition position) {
+        return position.counter() / SEQUENCES + Duration.ofDays(2).toMillis();
+    }
+
+    @Override
+    public RangePolicy rangePolicy() {
+        return RANGES;
+    }
+
+    @Override
+    public String toText(Period period, long counter) {
+        return text.write(toLong(period, counter));
+    }
+
+    @Override
+    public long toLong(Period period, long counter) {
+        return counter * 10 + ThreadLocalRandom.current().nextInt(10);
+    }
+
+    @Override
+    public ParsedId parse(@Nullable String id) {
+        return text.read(id, this::parse);
+    }
+
+    private ParsedId parse(long id) {
+        long counter = id / 10;
+        Instant instant = Instant.ofEpochMilli(counter / SEQUENCES);
+        if (instant.toEpochMilli() > LAST_MILLISECOND) {
+            throw new IllegalArgumentException("its time, " + instant + ", is past the end of this layout");
+        }
+        return new ParsedId(LocalDate.ofInstant(instant, zone), instant, counter % SEQUENCES);
+    }
+
+    @Override
+    public CounterPosition positionAfter(@Nullable String id) {
+        long millisecond = Objects.requireNonNull(parse(id).instant()).toEpochMilli();
+        return new CounterPosition(ALL_TIME, (millisecond + 1) * SEQUENCES);
+    }
+
+    @Override
+    public String describe(CounterPosition position) {
+        return Instant.ofEpochMilli(position.counter() / SEQUENCES).toString();
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.redisid.internal.recovery;
+
+import io.github.redisid.internal.format.Period;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The high-water marks of one table, by their period's field. */
+final class CounterMemory {
+
+    private final Map<String, HighWaterMark> marks = new HashMap<>(4);
+
+    synchronized HighWaterMark get(Period period) {
+        return marks.getOrDefault(period.field(), HighWaterMark.NONE);
+    }
+
+    /** Returns the mark that now stands. */
+    synchronized HighWaterMark learn(String field, HighWaterMark mark) {
+        return marks.merge(field, mark, HighWaterMark::max);
+    }
+
+    synchronized boolean hasMarkAfter(long time) {
+        for (HighWaterMark mark : marks.values()) {
+            if (mark.keepUntil() > time) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Forgets what no longer matters, and returns the rest. */
+    synchronized Map<String, HighWaterMark> marks(long now) {
+        marks.values().removeIf(mark -> mark.keepUntil() <= now);
+        return Map.copyOf(marks);
+    }
+
+    synchronized long mostExposed() {
+        long most = 0;
+        for (HighWaterMark mark : marks.values()) {
+            most = Math.max(most, mark.exposed());
+        }
+        return most;
+    }
+}

@@ -1,0 +1,220 @@
+package io.github.redisid.internal.recovery;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.store.CounterReply;
+import io.github.redisid.internal.store.CounterRequest;
+import io.github.redisid.internal.store.CounterStore;
+import io.github.redisid.internal.store.IndexEntry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Sends what this instance remembers with every request, so that the script can notice a loss, and learns from every reply. */
+final class JumpCounter implements Counter {
+
+    /** Clocks may differ by this much: a fast one starts a day early, and a slow one remembers a day that is removed. */
+    private static final long CLOCK_SKEW = Duration.ofMinutes(10).toMillis();
+
+    private static final long BETWEEN_RETRIES = MILLISECONDS.toNanos(200);
+
+    private static final long BETWEEN_OFFERS = 500;
+
+    final NameRegistration name;
+    final IdFormat format;
+    final CounterMemory memory;
+
+    private final CounterStore store;
+    private final SharedIndex index;
+    private final Clock clock;
+    private final Policy policy;
+    private final Consumer<Reservation> listener;
+    private final LossWait wait;
+    private volatile long lastHeldAt = System.nanoTime() - BETWEEN_RETRIES;
+    private volatile long lastOffered;
+    private volatile JumpCount jumps = JumpCount.NONE;
+
+    /** What a counter needs from the strategy that all tables share. */
+    interface Policy {
+
+        /** When a table that Redis does not know may have been lost, or 0. */
+        long suspectSince();
+
+        /** The highest value that this host has seen in another Redis, or -1 if it has not used the table there. */
+        long hostHigh(JumpCounter counter, Period period);
+
+        /** The counter's memory has grown, and should be saved; at once if {@code urgent}. */
+        void learned(JumpCounter counter, boolean urgent);
+
+        /** The table waits for reports after a loss, which the other instances may not have noticed yet. */
+        void lossNoticed();
+
+        /** Logs a jump, and returns its cause in words. */
+        String jumped(JumpCounter counter, Period period, CounterReply reply, CounterReply.Jump jump, long knownHigh);
+    }
+
+    JumpCounter(
+            NameRegistration name,
+            IdFormat format,
+            CounterStore store,
+            SharedIndex index,
+            Clock clock,
+            Policy policy,
+            Consumer<Reservation> listener) {
+        this.name = name;
+        this.format = format;
+        this.memory = new CounterMemory();
+        this.store = store;
+        this.index = index;
+        this.clock = clock;
+        this.policy = policy;
+        this.listener = listener;
+        this.wait = new LossWait(Duration.ofMillis(index.waitMillis()));
+    }
+
+    @Override
+    public CompletableFuture<Reservation> reserve(CounterPosition least, long count, BooleanSupplier wanted) {
+        Period period = least.period();
+        long now = clock.millis();
+        boolean remembered = memory.hasMarkAfter(now);
+        if (remembered && name.isUsed() && name.isCurrent(period)) {
+            return send(least, count, now);
+        }
+        // No ID leaves before the index says "used", so a newcomer can always tell a deleted hash from a new table.
+        return name.register(period, remembered, wanted)
+                .thenCompose(registered -> send(least, count, clock.millis()))
+                .thenCompose(reservation -> name.isUsed() || reservation.last() == 0
+                        ? CompletableFuture.completedFuture(reservation)
+                        : name.register(period, true, () -> true).thenApply(registered -> reservation));
+    }
+
+    @Override
+    public boolean remembers() {
+        return memory.hasMarkAfter(clock.millis() + CLOCK_SKEW);
+    }
+
+    @Override
+    public CompletableFuture<?> refresh() {
+        if (!name.isInCurrentIndex()) {
+            // The report that is due comes first, since the key may have another spelling now.
+            return CompletableFuture.completedFuture(null);
+        }
+        long now = clock.millis();
+        Period current = format.periodAt(now);
+        return CompletableFuture.allOf(
+                send(new CounterPosition(current, 0), 0, now),
+                report(mark -> mark.getValue().exposed() > 0 && !mark.getKey().equals(current.field())));
+    }
+
+    /** Tells Redis the high of each period that this instance remembers. */
+    CompletableFuture<?> report() {
+        return report(mark -> true);
+    }
+
+    private CompletableFuture<?> report(Predicate<Map.Entry<String, HighWaterMark>> chosen) {
+        long now = clock.millis();
+        return CompletableFuture.allOf(memory.marks(now).entrySet().stream()
+                .filter(mark -> mark.getValue().keepUntil() > now + CLOCK_SKEW && chosen.test(mark))
+                .flatMap(mark -> format.periodOf(mark.getKey()).stream())
+                .map(period -> send(new CounterPosition(period, 0), 0, now))
+                .toArray(CompletableFuture[]::new));
+    }
+
+    /** The entry that restores this table in a new index. */
+    IndexEntry indexEntry() {
+        return name.entry(
+                memory.marks(clock.millis()).keySet().stream()
+                        .max(String::compareTo)
+                        .orElse("0"),
+                true);
+    }
+
+    @Override
+    public JumpCount jumps() {
+        return jumps;
+    }
+
+    private CompletableFuture<Reservation> send(CounterPosition least, long count, long now) {
+        Period period = least.period();
+        if (name.mayBeRetired(period)) {
+            return count > 0
+                    ? CompletableFuture.failedFuture(Replies.pruned(name.spelling(), period))
+                    : CompletableFuture.completedFuture(new Reservation(period, false, 0, 0));
+        }
+        HighWaterMark high = memory.get(period);
+        long unit = format.counterType().unit;
+        boolean used = name.isUsed() || memory.hasMarkAfter(now);
+        long hostHigh = used ? -1 : policy.hostHigh(this, period);
+        var history = new CounterRequest.History(
+                (period.startsAt() == Long.MIN_VALUE ? now : period.startsAt()) - CLOCK_SKEW,
+                used,
+                high.counter() / unit,
+                high.counter() % unit,
+                high.floor() / unit,
+                high.run(),
+                high.digits(),
+                high.seenAt(),
+                hostHigh < 0 ? hostHigh : hostHigh / unit,
+                used ? 0 : policy.suspectSince(),
+                index.waitMillis(),
+                wait.waitedFor(),
+                index.settledServer(),
+                index.processTrust.isTrusted());
+        return store.reserve(name.key(), format, least, count, now, history).thenApply(reply -> {
+            learn(period, reply, high);
+            return Replies.toReservation(name.spelling(), format, period, count, reply, listener);
+        });
+    }
+
+    private void learn(Period period, CounterReply reply, HighWaterMark known) {
+        long unit = format.counterType().unit;
+        long counter = reply.counter() * unit + reply.sequence();
+        if (counter > 0) {
+            long keepUntil = format.keepUntil(new CounterPosition(period, counter));
+            var seen = new HighWaterMark(
+                    counter,
+                    reply.floor() * unit,
+                    reply.run(),
+                    reply.time(),
+                    keepUntil,
+                    reply.covered() * unit,
+                    reply.digits());
+            if (memory.learn(period.field(), seen).exposed() > 0 && reply.time() - lastOffered > BETWEEN_OFFERS) {
+                lastOffered = reply.time();
+                index.offerBusy(name.spelling(), format.shape());
+            }
+            if (counter > known.counter()) {
+                policy.learned(this, known.counter() == 0 || seen.floor() > known.floor());
+            }
+        }
+        if (reply.heldSince() != 0) {
+            long now = System.nanoTime();
+            boolean callerWaits = reply.status() == CounterReply.Status.HELD;
+            if (wait.note(reply.heldSince(), callerWaits && now - lastHeldAt < BETWEEN_RETRIES)) {
+                policy.lossNoticed();
+            }
+            lastHeldAt = callerWaits ? now : lastHeldAt;
+        }
+        CounterReply.Jump jump = reply.jump();
+        if (jump != null && jump.cause() != CounterReply.Cause.REPORTED) {
+            count(period, reply, jump, policy.jumped(this, period, reply, jump, known.counter()));
+        }
+    }
+
+    /** One loss moves each remembered day, and counts once. A start above the clock line is no jump. */
+    private synchronized void count(Period period, CounterReply reply, CounterReply.Jump jump, String cause) {
+        if (jump.late() || (jump.cause() != CounterReply.Cause.SUSPECTED && period.contains(clock.millis()))) {
+            jumps = new JumpCount(
+                    jumps.all() + 1, jumps.late() + (jump.late() ? 1 : 0), Instant.ofEpochMilli(reply.time()), cause);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package io.github.redisid.internal.recovery;
+
+import io.github.redisid.internal.client.RedisAddress;
+import io.github.redisid.internal.client.ScriptRunner;
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.store.CounterReply;
+import io.github.redisid.internal.store.CounterStore;
+import io.github.redisid.internal.store.Keys;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * Redis alone. After a loss a counter jumps past what running instances remember, and past the clock line.
+ *
+ * <p>The script that notices a loss holds the table for a moment. Every instance watches the index, where a flush, a
+ * restart or another instance's alarm shows, and reports its highs within that moment.
+ */
+public final class JumpRecovery implements Recovery {
+
+    /** Several times what an instance needs to notice a loss, connect again and report. */
+    public static final Duration LOSS_WAIT = Duration.ofSeconds(1);
+
+    private final CounterStore store;
+    private final SharedIndex index;
+    private final LossWatch watch;
+    private final StateKeeper state;
+    private final JumpLog log;
+    private final Clock clock;
+    private final boolean assumeUsed;
+    private final Set<JumpCounter> remembering = ConcurrentHashMap.newKeySet();
+    private final JumpCounter.Policy policy = new Policy();
+
+    /** Reads the state files. */
+    public JumpRecovery(ScriptRunner redis, RedisAddress address, Settings settings, Clock clock, Duration lossWait) {
+        this.store = CounterStore.jumping(redis);
+        this.index = new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, lossWait);
+        this.watch = new LossWatch(index, remembering);
+        this.state = new StateKeeper(settings, address, clock, remembering);
+        this.log = new JumpLog(address.local(), state.file());
+        this.clock = clock;
+        this.assumeUsed = Objects.requireNonNullElse(settings.assumeUsed(), !address.local());
+    }
+
+    @Override
+    public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
+        List<StateFile.Entry> saved = state.take(table, listed);
+        var name = new NameRegistration(saved.isEmpty() ? table : saved.get(0).table(), format, listed, index);
+        var counter = new JumpCounter(name, format, store, index, clock, policy, listener);
+        saved.stream()
+                .filter(entry -> format.periodOf(entry.field()).isPresent())
+                .forEach(entry -> counter.memory.learn(entry.field(), entry.mark()));
+        if (counter.remembers()) {
+            remembering.add(counter);
+            watch.reportAllSoon();
+        }
+        return counter;
+    }
+
+    @Override
+    public Map<String, String> savedTables() {
+        return state.shapes();
+    }
+
+    @Override
+    public Map<String, String> newBusyTables() {
+        return watch.newBusyTables();
+    }
+
+    @Override
+    public boolean watch() {
+        state.saveIfDue();
+        return watch.run();
+    }
+
+    @Override
+    public CompletableFuture<Boolean> rehearse(IdFormat format) {
+        return Replies.rehearse(index, store, format, clock);
+    }
+
+    @Override
+    public void save(Duration patience) {
+        state.saveNow(patience);
+    }
+
+    @Override
+    public List<String> weaknesses() {
+        List<String> weaknesses = new ArrayList<>();
+        if (!index.processTrust.isTrusted()) {
+            weaknesses.add("Redis refuses INFO in scripts and cannot be identified otherwise, so only an instance that"
+                    + " has seen a higher number notices a restart from old data");
+        }
+        if (index.evictionPolicy().startsWith("allkeys-")) {
+            weaknesses.add("Redis may evict counters, because its maxmemory-policy is " + index.evictionPolicy());
+        }
+        if (state.isUnwritable()) {
+            weaknesses.add("The state file cannot be written; see redis-id.recovery.state-dir");
+        }
+        return weaknesses;
+    }
+
+    private final class Policy implements JumpCounter.Policy {
+
+        @Override
+        public long suspectSince() {
+            return Math.max(index.last().lostAt(), assumeUsed ? index.since() : 0);
+        }
+
+        @Override
+        public long hostHigh(JumpCounter counter, Period period) {
+            return state.highElsewhere(counter.name.spelling(), counter.format.shape(), period.field());
+        }
+
+        @Override
+        public void learned(JumpCounter counter, boolean urgent) {
+            if (urgent || !remembering.contains(counter)) {
+                remembering.add(counter);
+                index.noteUse();
+            }
+            state.changed(urgent);
+        }
+
+        @Override
+        public void lossNoticed() {
+            watch.lossNoticed();
+        }
+
+        @Override
+        public String jumped(
+                JumpCounter counter, Period period, CounterReply reply, CounterReply.Jump jump, long knownHigh) {
+            return log.jumped(counter.name.spelling(), counter.format, period, reply.floor(), jump, knownHigh);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.github.redisid.internal.recovery;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.store.CounterReply;
+import io.github.redisid.internal.store.CounterRequest;
+import io.github.redisid.internal.store.CounterStore;
+import io.github.redisid.internal.support.Failures;
+import io.github.redisid.internal.support.Text;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Turns the script's reply into a reservation, or into the reason why there is none. */
+final class Replies {
+
+    private Replies() {}
+
+    static Reservation toReservation(
+            String table,
+            IdFormat format,
+            Period period,
+            long count,
+            CounterReply reply,
+            Consumer<Reservation> listener) {
+        if (reply.status() == CounterReply.Status.PRUNED && count > 0) {
+            throw pruned(table, period);
+        }
+        long unit = format.counterType().unit;
+        boolean granted = reply.status() == CounterReply.Status.OK;
+        var reservation =
+                new Reservation(period, granted, reply.counter() * unit + reply.sequence(), reply.floor() * unit);
+        listener.accept(reservation);
+        if (reply.status() == CounterReply.Status.HELD) {
+            throw held();
+        }
+        return reservation;
+    }
+
+    /** Looks at a key that no table can have, and then at whether the index admits new names. */
+    static CompletableFuture<Boolean> rehearse(SharedIndex index, CounterStore store, IdFormat format, Clock clock) {
+        long now = clock.millis();
+        var start = new CounterPosition(format.periodAt(now), 0);
+        return store.reserve(index.keys.table(""), format, start, 0, now, CounterRequest.History.NONE)
+                .thenCompose(reply -> index.exchange(List.of()))
+                .thenApply(reply -> !reply.held());
+    }
+
+    static RedisIdException held() {
+        return Failures.retryable(
+                "Redis is new or has lost writes, and running instances get a moment to report what they know.");
+    }
+
+    static RedisIdException pruned(String table, Period period) {
+        return new RedisIdException(Text.format(
+                "Table %s cannot issue IDs for %s: the cleaner has removed that day, so they might repeat."
+                        + " Correct this instance's clock, which is days behind the others.",
+                table, period.name()));
+    }
+}

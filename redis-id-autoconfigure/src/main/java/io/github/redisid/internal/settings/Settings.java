@@ -1,0 +1,27 @@
+package io.github.redisid.internal.settings;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checked {@code redis-id.*} settings.
+ *
+ * @param keyPrefix ends in a colon
+ * @param tables empty when any name may be used
+ * @param assumeUsed null when it is left to where Redis is
+ */
+public record Settings(
+        String keyPrefix,
+        ZoneId zone,
+        Duration timeout,
+        List<TableSettings> tables,
+        boolean recovery,
+        @Nullable Boolean assumeUsed,
+        Path stateDir) {
+
+    /** The most unlisted tables under one key prefix, and the longest list. */
+    public static final int MAX_TABLES = 50_000;
+}

@@ -1,0 +1,64 @@
+package io.github.redisid.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a counter stands after a request, in the counter type's units.
+ *
+ * @param floor numbers up to this one must no longer be handed out
+ * @param run when the unbroken stretch of counting began that the counter is in
+ * @param time Redis's, in epoch milliseconds
+ * @param covered a jump by an instance that remembers nothing would land here or higher
+ * @param digits the digits by which this period's jumps are sized
+ * @param heldSince the time of the loss for which the table is waiting, or 0
+ */
+public record CounterReply(
+        Status status,
+        long counter,
+        long sequence,
+        long floor,
+        long run,
+        long time,
+        long covered,
+        long digits,
+        long heldSince,
+        @Nullable Jump jump,
+        @Nullable Corruption corruption) {
+
+    /** Only with {@code OK} were numbers taken. */
+    public enum Status {
+        OK,
+        TOO_FEW_LEFT,
+        /** Running instances still have time to report what Redis has lost. */
+        HELD,
+        /** Neither Redis nor the caller knows the table, and nothing was asked for. */
+        UNKNOWN,
+        /** The cleaner has removed the period. */
+        PRUNED,
+        CORRUPT
+    }
+
+    /**
+     * The script moved the counter past whatever may have been issued.
+     *
+     * @param server identifies the Redis that noticed
+     * @param late whether numbers above {@code lateAbove} were issued again before anyone noticed
+     */
+    public record Jump(Cause cause, long from, String server, boolean late, long lateAbove) {}
+
+    /** Why a counter jumped. */
+    public enum Cause {
+        OTHER_SERVER,
+        OTHER_PROCESS,
+        HASH_GONE,
+        OTHER_REDIS,
+        BEHIND,
+        EARLIER_LOSS,
+        /** Nothing shows a loss, but nothing rules one out. */
+        SUSPECTED,
+        /** A further instance has reported a higher number, before any was issued. */
+        REPORTED
+    }
+
+    record Corruption(String field, String value) {}
+}

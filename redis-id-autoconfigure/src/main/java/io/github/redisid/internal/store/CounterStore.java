@@ -1,0 +1,62 @@
+package io.github.redisid.internal.store;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.internal.client.ScriptRunner;
+import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.CounterType;
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.support.Text;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs the script that reserves numbers: one key, one round trip. */
+public final class CounterStore {
+
+    private final ScriptRunner redis;
+    private final Map<CounterType, RecordScript<CounterRequest, CounterReply>> scripts =
+            new EnumMap<>(CounterType.class);
+
+    private CounterStore(ScriptRunner redis, String strategy) {
+        this.redis = redis;
+        for (CounterType type : CounterType.values()) {
+            String file = type.name().toLowerCase(Locale.ROOT);
+            scripts.put(
+                    type,
+                    new RecordScript<>(CounterRequest.class, CounterReply.class, "server", "counter", file, strategy));
+        }
+    }
+
+    /** Counters that jump after a loss. */
+    public static CounterStore jumping(ScriptRunner redis) {
+        return new CounterStore(redis, "jump");
+    }
+
+    /** Counters that notice no loss. */
+    public static CounterStore plain(ScriptRunner redis) {
+        return new CounterStore(redis, "plain");
+    }
+
+    /** Raises the counter to {@code least} if it is lower, and then takes {@code count} numbers, or none. */
+    public CompletableFuture<CounterReply> reserve(
+            String key, IdFormat format, CounterPosition least, long count, long now, CounterRequest.History history) {
+        CounterType type = format.counterType();
+        String field = least.period().field();
+        var request = new CounterRequest(
+                field, field + ":" + type.detail, format.digits(), count, least.counter() / type.unit, now, history);
+        return Objects.requireNonNull(scripts.get(type))
+                .run(redis, key, request)
+                .thenApply(reply -> {
+                    CounterReply.Corruption corruption = reply.corruption();
+                    if (corruption != null) {
+                        throw new RedisIdException(Text.format(
+                                "Field %s of %s holds %s, which is not a whole number in its range. Nothing was changed."
+                                        + " Use HSET to restore it; a counter must be at least the highest number issued.",
+                                corruption.field(), key, Text.quote(corruption.value())));
+                    }
+                    return reply;
+                });
+    }
+}

@@ -1,0 +1,142 @@
+package io.github.redisid.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisid.internal.client.Script;
+import io.github.redisid.internal.client.ScriptRunner;
+import io.github.redisid.internal.support.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * A script that takes one record and returns another. Each component of the request, or of a record in it, is a Lua local
+ * of the same name. The script returns a table whose keys are the reply's components. A key that it leaves out reads as 0, false, "" or null.
+ */
+final class RecordScript<Q extends Record, R extends Record> {
+
+    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            return new Shape(type);
+        }
+    };
+
+    private final Script script;
+    private final Class<R> replyType;
+    private final int arguments;
+
+    /** Joins the named Lua files, which lie beside this class. */
+    RecordScript(Class<Q> requestType, Class<R> replyType, String... files) {
+        List<String> locals = new ArrayList<>();
+        declare(requestType, locals);
+        this.arguments = locals.size();
+        this.replyType = replyType;
+        this.script = Script.of("local function run()\n" + String.join("", locals)
+                + Stream.of(files).map(RecordScript::read).collect(Collectors.joining())
+                + "end\nlocal reply = run()\nreturn " + toArray("reply", replyType));
+    }
+
+    private static void declare(Class<?> record, List<String> locals) {
+        for (RecordComponent component : SHAPES.get(record).components) {
+            Class<?> type = component.getType();
+            if (type.isRecord()) {
+                declare(type, locals);
+            } else {
+                String conversion = type == String.class ? "" : type == boolean.class ? " == '1'" : " + 0";
+                locals.add(Text.format("local %s = ARGV[%d]%s\n", component.getName(), locals.size() + 1, conversion));
+            }
+        }
+    }
+
+    private static String read(String file) {
+        try (InputStream text = new ClassPathResource(file + ".lua", RecordScript.class).getInputStream()) {
+            return new String(text.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String toArray(String table, Class<?> type) {
+        StringJoiner array = new StringJoiner(", ", "{ ", " }");
+        for (RecordComponent component : SHAPES.get(type).components) {
+            String value = table + "." + component.getName();
+            array.add(value + (component.getType().isRecord() ? " and " + toArray(value, component.getType()) : "")
+                    + " or 0");
+        }
+        return array.toString();
+    }
+
+    CompletableFuture<R> run(ScriptRunner redis, String key, Q request) {
+        List<byte[]> values = new ArrayList<>(arguments);
+        encode(request, values);
+        return redis.run(script, key.getBytes(UTF_8), values.toArray(byte[][]::new))
+                .thenApply(reply -> replyType.cast(decode(reply, replyType)));
+    }
+
+    private static void encode(Record record, List<byte[]> values) {
+        for (RecordComponent component : SHAPES.get(record.getClass()).components) {
+            Object value = ReflectionUtils.invokeMethod(component.getAccessor(), record);
+            if (value instanceof Record nested) {
+                encode(nested, values);
+            } else {
+                values.add((value instanceof Boolean yes ? (yes ? "1" : "0") : String.valueOf(value)).getBytes(UTF_8));
+            }
+        }
+    }
+
+    private static @Nullable Object decode(Object value, Class<?> type) {
+        if (value instanceof List<?> values) {
+            Shape shape = SHAPES.get(type);
+            Object[] components = new Object[shape.components.length];
+            for (int i = 0; i < components.length; i++) {
+                components[i] = decode(values.get(i), shape.components[i].getType());
+            }
+            return shape.create(components);
+        }
+        if (value instanceof byte[] bytes) {
+            String text = new String(bytes, UTF_8);
+            return type.isEnum() ? constant(type, text) : text;
+        }
+        if (type == boolean.class) {
+            return value.equals(1L);
+        }
+        return type == long.class ? value : type == String.class ? "" : null;
+    }
+
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    private static Object constant(Class type, String name) {
+        return Enum.valueOf(type, name);
+    }
+
+    private static final class Shape {
+        final RecordComponent[] components;
+        private final Constructor<?> constructor;
+
+        Shape(Class<?> type) {
+            components = type.getRecordComponents();
+            Stream.of(components).forEach(component -> component.getAccessor().setAccessible(true));
+            constructor = type.getDeclaredConstructors()[0];
+            constructor.setAccessible(true);
+        }
+
+        Object create(Object[] values) {
+            try {
+                return constructor.newInstance(values);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}

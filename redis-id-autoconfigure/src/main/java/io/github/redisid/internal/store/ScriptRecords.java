@@ -1,0 +1,23 @@
+package io.github.redisid.internal.store;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The records that cross into Lua by reflection, which a native image must be told of. */
+public final class ScriptRecords {
+
+    private ScriptRecords() {}
+
+    public static List<Class<?>> all() {
+        return Stream.of(
+                        CounterRequest.class,
+                        CounterReply.class,
+                        IndexStore.class,
+                        KeyScan.class,
+                        Pruner.class,
+                        Cleaner.class)
+                .flatMap(owner -> Stream.of(owner.getNestMembers()))
+                .filter(Class::isRecord)
+                .toList();
+    }
+}

@@ -1,0 +1,31 @@
+package io.github.redisid.internal.supply;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where a supply's numbers come from. */
+public interface NumberSource {
+
+    /**
+     * Takes consecutive numbers, or none. It does not block, and the future ends within a bounded time.
+     *
+     * @param wanted turns false when nobody waits any more, so that a slow source can avoid a gap
+     */
+    CompletableFuture<Reservation> reserve(long count, BooleanSupplier wanted);
+
+    /** Hears how long a reservation took. */
+    void reserved(long nanos);
+
+    /** The highest number of a period. */
+    long capacity();
+
+    /** The failure for a call that asks for more numbers than are left. */
+    RedisIdException exhausted(Period period, long left, int count);
+
+    /** The failure for a call that got no numbers in time. */
+    RedisIdException timedOut(@Nullable Throwable lastFailure);
+}

@@ -1,0 +1,140 @@
+package io.github.redisid.internal.supply;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.RangePolicy;
+import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.support.Failures;
+import io.github.redisid.internal.support.Text;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One counter's numbers for its callers: from the buffer if it has any, else by waiting in the queue until the timeout. */
+public final class NumberSupply {
+
+    private final NumberSource source;
+    private final Reserver reserver;
+    private final Buffer buffer;
+    private final WaitStrategy waits;
+    private final Duration timeout;
+    private final ScheduledExecutorService timer;
+    private final AtomicBoolean watchingAsyncCalls = new AtomicBoolean();
+
+    /** Without a policy for ranges, the mode is strict. */
+    public NumberSupply(
+            NumberSource source,
+            @Nullable RangePolicy ranges,
+            WaitStrategy waits,
+            Duration timeout,
+            Clock clock,
+            ScheduledExecutorService timer) {
+        this.source = source;
+        this.waits = waits;
+        this.timeout = timeout;
+        this.timer = timer;
+        this.reserver = new Reserver(
+                source,
+                refill -> ranges == null ? Buffer.NONE : new RangeBuffer(ranges, clock, timer, refill),
+                waits,
+                timer);
+        this.buffer = reserver.buffer;
+    }
+
+    /** The fast path: a range to draw from, if one is at hand. */
+    public @Nullable Range liveRange() {
+        return buffer.liveRange();
+    }
+
+    /** Waits for the first of {@code count} consecutive numbers. */
+    public CounterPosition take(int count) {
+        Call call = start(count, true);
+        try {
+            waits.await(call, timeout);
+        } catch (TimeoutException e) {
+            call.completeExceptionally(source.timedOut(reserver.lastFailure()));
+        } catch (InterruptedException e) {
+            call.completeExceptionally(Failures.interrupted(e));
+        } catch (ExecutionException e) {
+            throw Failures.forThisCaller(e);
+        }
+        try {
+            // Numbers that arrive at the last moment are used all the same, so that they leave no gap.
+            CounterPosition first = call.join();
+            call.pickedUp();
+            return first;
+        } catch (CompletionException e) {
+            throw Failures.forThisCaller(e);
+        }
+    }
+
+    /** One number. The future completes on a thread that must not be held up; cancelling it withdraws the call. */
+    public CompletableFuture<CounterPosition> takeAsync() {
+        Call call = start(1, false);
+        watchAsyncCalls();
+        return call;
+    }
+
+    private Call start(int count, boolean blocking) {
+        Call call = new Call(count, blocking);
+        CounterPosition first = buffer.take(count);
+        if (first != null) {
+            call.complete(first);
+        } else if (!reserver.queue.add(call)) {
+            call.completeExceptionally(new RedisIdException(Text.format(
+                    "%,d calls already wait for this table, which is the limit. Keep fewer in flight, or use nextIds.",
+                    Reserver.MAX_WAITING)));
+        }
+        return call;
+    }
+
+    /** One alarm for all of them, because an alarm each would cost more than the call. */
+    private void watchAsyncCalls() {
+        if (!watchingAsyncCalls.get() && watchingAsyncCalls.compareAndSet(false, true)) {
+            timer.schedule(this::failOverdueCalls, timeout.toNanos() / 20, NANOSECONDS);
+        }
+    }
+
+    private void failOverdueCalls() {
+        watchingAsyncCalls.set(false);
+        long now = System.nanoTime();
+        RedisIdException timedOut = null;
+        for (Call call : reserver.queue.unfinished()) {
+            if (call.blocking || call.isDone()) {
+                continue;
+            }
+            if (now - call.startedAt < timeout.toNanos()) {
+                watchAsyncCalls();
+            } else {
+                timedOut = timedOut == null ? source.timedOut(reserver.lastFailure()) : timedOut;
+                call.completeExceptionally(timedOut);
+            }
+        }
+    }
+
+    /** Stops handing out numbers up to the reservation's floor. */
+    public void applyFloor(Reservation reservation) {
+        buffer.applyFloor(reservation);
+    }
+
+    public boolean holdsNumbers() {
+        return buffer.holdsNumbers();
+    }
+
+    /** Forgets the numbers in memory. */
+    public void clear() {
+        buffer.clear();
+    }
+
+    public long issued() {
+        return reserver.issued();
+    }
+}

@@ -1,0 +1,76 @@
+package io.github.redisid.internal.supply;
+
+import io.github.redisid.internal.format.Period;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Consecutive numbers in memory, which any thread may draw from. The inherited value is the next one. */
+@SuppressWarnings("serial")
+public final class Range extends AtomicLong {
+
+    /** The range is used up. */
+    public static final long NONE = -1;
+
+    public final Period period;
+    final long first;
+    final long end;
+    final long endsAt;
+
+    /** Set while a timer guards the range's end, so that callers need not read the clock. */
+    volatile boolean skipClockCheck;
+
+    /** Whoever draws this number sends for the next range. */
+    private final long refillAt;
+
+    private final Runnable refill;
+
+    Range(Period period, long first, long size, long endsAt, Runnable refill) {
+        super(first);
+        this.period = period;
+        this.first = first;
+        this.end = first + size;
+        this.refillAt = first + size / 4;
+        this.endsAt = endsAt;
+        this.refill = refill;
+    }
+
+    static Range empty() {
+        return new Range(Period.NONE, 0, 0, Long.MIN_VALUE, () -> {});
+    }
+
+    public long next() {
+        long number = getAndIncrement();
+        if (number >= end) {
+            return NONE;
+        }
+        if (number == refillAt) {
+            refill.run();
+        }
+        return number;
+    }
+
+    boolean isLiveAt(long now) {
+        return now < endsAt && now >= period.startsAt();
+    }
+
+    long take(int count) {
+        long next = getAndUpdate(value -> value + count <= end ? value + count : value);
+        return next + count <= end ? next : NONE;
+    }
+
+    boolean refillsWithin(long from, int count) {
+        return from <= refillAt && refillAt < from + count;
+    }
+
+    boolean isLow() {
+        return get() > refillAt;
+    }
+
+    long used() {
+        return Math.min(get(), end) - first;
+    }
+
+    /** Ends the range for every thread, and returns how many numbers it gave out. */
+    long close() {
+        return Math.min(getAndSet(end), end) - first;
+    }
+}

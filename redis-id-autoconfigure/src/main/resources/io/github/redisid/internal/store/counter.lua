@@ -1,0 +1,20 @@
+-- Reads one counter from its table's hash. The counter type's file follows, and then the strategy's.
+-- A run is an unbroken stretch of counting. It is named by the time it began, and lies above its floor.
+local floorField, runField, stampField = field .. ':floor', field .. ':run', field .. ':stamp'
+local stored = redis.call('HMGET', KEYS[1],
+  field, detailField, floorField, runField, 'lost-at', 'written-at', 'cutoff', stampField, 'server', 'process', 'held')
+for i = 1, 7 do
+  local text = stored[i]
+  if not text or text == '0' then
+    stored[i] = 0
+  elseif #text <= 15 and string.find(text, '^[1-9]%d*$') then
+    stored[i] = text + 0
+  else
+    local names = { field, detailField, floorField, runField, 'lost-at', 'written-at', 'cutoff' }
+    return { status = 'CORRUPT', corruption = { field = names[i], value = string.sub(text, 1, 100) } }
+  end
+end
+local counter, detail, floor, run = stored[1], stored[2], stored[3], stored[4]
+local lostAt, writtenAt, cutoff = stored[5], stored[6], stored[7]
+local stamp, storedServer, storedProcess, held = stored[8], stored[9], stored[10], stored[11]
+local taking = count > 0 or skipTo > 0

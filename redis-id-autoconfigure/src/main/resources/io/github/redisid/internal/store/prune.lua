@@ -1,0 +1,37 @@
+-- Removes the days before the cutoff from one table's hash. A key that is not a table is left alone.
+local MOST_FIELDS = 100000
+local DAY_DETAILS = { [''] = true, [':stamp'] = true, [':digits'] = true, [':floor'] = true, [':run'] = true }
+local TABLE_DETAILS = {
+  server = true, process = true, held = true, cutoff = true, ['lost-at'] = true, ['written-at'] = true,
+}
+
+local keyType = redis.call('TYPE', KEYS[1]).ok
+if keyType ~= 'hash' or redis.call('HLEN', KEYS[1]) > MOST_FIELDS then
+  return { empty = keyType == 'none' }
+end
+
+local old, days, isTable, empty = {}, 0, false, true
+for _, name in ipairs(redis.call('HKEYS', KEYS[1])) do
+  local day, month, dayOfMonth, detail = string.match(name, '^([12]%d%d%d(%d%d)(%d%d))(.*)$')
+  local isDay = day and DAY_DETAILS[detail] and month >= '01' and month <= '12' and dayOfMonth >= '01' and dayOfMonth <= '31'
+  isTable = isTable or isDay
+  if isDay and day < cutoff then
+    old[#old + 1] = name
+    days = days + (detail == '' and 1 or 0)
+  elseif not TABLE_DETAILS[name] then
+    empty = false
+  end
+end
+
+if empty and removeIfEmpty then
+  redis.call('UNLINK', KEYS[1])
+  return { days = days, empty = true }
+end
+-- The cutoff rises first, so that a slow clock can never start a pruned day again.
+if isTable and (tonumber(redis.call('HGET', KEYS[1], 'cutoff')) or 0) < tonumber(cutoff) then
+  redis.call('HSET', KEYS[1], 'cutoff', cutoff)
+end
+for _, name in ipairs(old) do
+  redis.call('HDEL', KEYS[1], name)
+end
+return { days = days, empty = empty }

@@ -1,0 +1,107 @@
+package io.github.redisid.internal.core;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.support.Relay;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class AsyncTest extends OnOneRedis {
+
+    private static final String TABLE = Variant.DAILY_STRICT.name();
+
+    private Relay relay;
+    private Instance instance;
+
+    @BeforeEach
+    void holdRepliesSoThatCallbacksAreAttachedFirst() throws IOException {
+        relay = relay();
+        instance = Setup.on(relay.port(), lab).open();
+        instance.ids().nextId(TABLE);
+        relay.holdReplies();
+    }
+
+    @Test
+    void aCallbackThatBlocksHoldsUpNobody() {
+
+        CompletableFuture<String> thread = new CompletableFuture<>();
+        Semaphore neverFree = new Semaphore(0);
+        lab.closeLater(neverFree::release);
+        instance.ids().nextIdAsync(TABLE).thenRun(() -> {
+            thread.complete(Thread.currentThread().getName());
+            neverFree.acquireUninterruptibly();
+        });
+        relay.releaseReplies();
+
+        assertThat(thread.join()).isEqualTo("redis-id-callback");
+        assertThat(instance.ids().nextId(TABLE)).endsWith("3");
+        assertThat(instance.ids().nextIdAsync(TABLE).join()).endsWith("4");
+    }
+
+    @Test
+    void callbacksMayWaitForFurtherIds() {
+        RedisIdGenerator ids = instance.ids();
+        List<CompletableFuture<List<String>>> calls = Stream.generate(() -> ids.nextIdAsync(TABLE)
+                        .thenApply(id -> List.of(
+                                id, ids.nextId(TABLE), ids.nextIdAsync(TABLE).join())))
+                .limit(1000)
+                .toList();
+        relay.releaseReplies();
+        assertThat(calls.stream()
+                        .flatMap(call -> call.orTimeout(30, SECONDS).join().stream())
+                        .distinct())
+                .hasSize(3000);
+    }
+
+    @Test
+    void anIdThatHasArrivedIsDeliveredHoweverManyCallbacksBlock() {
+        RedisIdGenerator ids = instance.ids();
+        Semaphore neverFree = new Semaphore(0);
+        lab.closeLater(() -> neverFree.release(1000));
+        IntStream.range(0, 1000).forEach(i -> ids.nextIdAsync(TABLE).thenRun(neverFree::acquireUninterruptibly));
+
+        relay.releaseReplies();
+
+        await().until(() -> neverFree.getQueueLength() == 1000);
+        assertThat(ids.nextIdAsync(TABLE))
+                .succeedsWithin(Duration.ofSeconds(20))
+                .asString()
+                .endsWith("1002");
+    }
+
+    @Test
+    void theQueueHasALimit() {
+        RedisIdGenerator ids = instance.ids();
+        ids.nextIdAsync(TABLE);
+        relay.awaitHeldReply();
+        List<CompletableFuture<String>> calls =
+                Stream.generate(() -> ids.nextIdAsync(TABLE)).limit(250_000).toList();
+        assertThatThrownBy(() -> ids.nextId(TABLE))
+                .isExactlyInstanceOf(RedisIdException.class)
+                .hasMessageContaining("250,000 calls already wait");
+        relay.releaseReplies();
+        assertThat(calls.get(calls.size() - 1).join()).endsWith("00250002");
+    }
+
+    @Test
+    void callsEndWhenTheApplicationShutsDown() {
+        CompletableFuture<String> waiting = instance.ids().nextIdAsync(TABLE);
+        instance.engine().close();
+        assertThatThrownBy(waiting::join).hasMessageContaining("has shut down");
+        assertThatThrownBy(instance.ids()::nextId)
+                .isExactlyInstanceOf(RedisIdException.class)
+                .hasMessageContaining("has shut down");
+    }
+}

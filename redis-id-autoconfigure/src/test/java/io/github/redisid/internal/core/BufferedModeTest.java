@@ -1,0 +1,170 @@
+package io.github.redisid.internal.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.support.TestClock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BufferedModeTest extends OnOneRedis {
+
+    private static final Variant DAILY = Variant.DAILY_BUFFERED;
+    private static final Variant MILLIS = Variant.MILLIS_BUFFERED;
+
+    private final TestClock clock = TestClock.at("2019-07-30T12:00:00Z");
+
+    private long reserved() {
+        return Long.parseLong(redis.hash(DAILY.key()).get("20190730"));
+    }
+
+    private long draw(Instance instance, Variant variant, int count, Duration apart) {
+        long last = 0;
+        for (int i = 0; i < count; i++) {
+            clock.advance(apart);
+            last = instance.next(variant);
+        }
+        return last;
+    }
+
+    @Test
+    void aQuietTableWastesNothing() {
+        draw(setup().clock(clock).open(), DAILY, 50, Duration.ofSeconds(11));
+        assertThat(reserved()).isEqualTo(50);
+    }
+
+    @Test
+    void aShortBurstReservesLittle() {
+        draw(setup().clock(clock).open(), DAILY, 5, Duration.ZERO);
+        assertThat(reserved()).isLessThan(30);
+    }
+
+    @Test
+    void rangesGrowWithTheRateUpToATenThousandthOfTheDayAndShrinkAgain() {
+        Instance instance = setup().clock(clock).open();
+        long last = draw(instance, DAILY, 200_000, Duration.ofNanos(10_000));
+        assertThat(last).as("no gaps").isEqualTo(2019073000200000L);
+        assertThat(redis.calls("hincrby")).isBetween(20L, 40L);
+        assertThat(reserved()).isLessThanOrEqualTo(220_000);
+
+        draw(instance, DAILY, 35_000, Duration.ofSeconds(1));
+        assertThat(reserved()).isBetween(235_000L, 235_020L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 8, 11})
+    void aBurstFromColdGivesNoErrorsAndNoGaps(int digits) {
+        Instance instance = setup().tables(DAILY.table(digits)).open();
+        List<long[]> drawn = lab.inParallel(
+                64,
+                i -> LongStream.generate(() -> instance.nextCounter(DAILY))
+                        .limit(1000)
+                        .toArray());
+        LongSummaryStatistics all =
+                drawn.stream().flatMapToLong(LongStream::of).distinct().summaryStatistics();
+        assertThat(List.of(all.getCount(), all.getMin(), all.getMax())).containsExactly(64_000L, 1L, 64_000L);
+    }
+
+    @Test
+    void theNextRangeIsFetchedAheadSoThatABusyTableServesThroughAnOutage() {
+        Instance instance = setup().clock(clock).open();
+        draw(instance, DAILY, 50_000, Duration.ofMillis(1));
+        await().until(() -> reserved() >= 57_000);
+        // A reply on the same connection shows that the range has arrived.
+        instance.beat();
+        redis.kill();
+        assertThat(draw(instance, DAILY, 7000, Duration.ofMillis(1))).isEqualTo(2019073000057000L);
+        assertThat(instance.status(DAILY).issued()).isEqualTo(57_000);
+    }
+
+    @Test
+    void batchesComeFromMemoryWhereTheyFitAndWasteNothingOnTheirOwn() {
+        Instance instance = setup().clock(clock).open();
+        IntStream.range(0, 20).forEach(i -> instance.ids().nextIds(DAILY.name(), 600));
+        assertThat(reserved()).isEqualTo(12_000);
+
+        draw(instance, DAILY, 30_000, Duration.ZERO);
+        long scripts = redis.scripts();
+        assertThat(IntStream.range(0, 1000)
+                        .mapToObj(i -> instance.ids().nextIds(DAILY.name(), 10))
+                        .flatMap(List::stream))
+                .hasSize(10_000)
+                .isSorted()
+                .doesNotHaveDuplicates();
+        assertThat(redis.scripts() - scripts).isLessThan(5);
+    }
+
+    @Test
+    void aMillisRangeEndsAfterASecond() {
+        Instance instance = setup().user("-time", redis).clock(clock).open();
+        draw(instance, MILLIS, 1000, Duration.ZERO);
+        instance.beat();
+        long start = clock.millis();
+        assertThat(draw(instance, MILLIS, 1, Duration.ofMillis(999)) / 1_000_000)
+                .isEqualTo(start);
+        assertThat(draw(instance, MILLIS, 1, Duration.ofMillis(1001)) / 1_000_000)
+                .isEqualTo(start + 2000);
+    }
+
+    @Test
+    void aVeryBusyMillisTableOnTheSystemClockKeepsItsTimeTrueToo() {
+        Instance instance = setup().open();
+        long last = LongStream.generate(() -> instance.next(MILLIS))
+                .limit(3_000_000)
+                .max()
+                .orElseThrow();
+        // Too slow to use up what the buffer holds.
+        await().atMost(Duration.ofSeconds(5)).until(() -> instance.next(MILLIS) / 1_000_000 > last / 1_000_000 + 500);
+    }
+
+    @Test
+    void aVeryBusyTableOnTheSystemClockChangesItsDateAtMidnight() {
+        ZoneId zone = Setup.zoneWhereItIs(LocalTime.of(23, 59, 58));
+        LocalDate tomorrow = LocalDate.now(zone).plusDays(1);
+        long midnight = tomorrow.atStartOfDay(zone).toInstant().toEpochMilli();
+        long firstOfTomorrow = Long.parseLong(DateTimeFormatter.BASIC_ISO_DATE.format(tomorrow)) * 100_000_000_000L;
+        Instance instance = setup().tables(DAILY.table(11)).zone(zone).open();
+        for (long now = 0; now < midnight + 100; ) {
+            now = System.currentTimeMillis();
+            long id = instance.next(DAILY);
+            if (now >= midnight && id < firstOfTomorrow) {
+                throw new AssertionError(id + " was handed out " + (now - midnight) + " ms after midnight");
+            }
+        }
+        assertThat(instance.next(DAILY)).isGreaterThan(firstOfTomorrow);
+    }
+
+    @Test
+    void aJumpInTheReplyToARefillDropsTheOldRange() {
+        Instance instance = setup().clock(clock).open();
+        draw(instance, DAILY, 30_000, Duration.ZERO);
+        redis.call("FLUSHALL");
+        await().pollInterval(Duration.ofMillis(1))
+                .until(() -> draw(instance, DAILY, 100, Duration.ZERO) > 0
+                        && instance.status(DAILY).jumps() == 1);
+        // A reply on the same connection shows that the refill has been dealt with.
+        instance.ids().nextId();
+        assertThat(instance.nextCounter(DAILY)).isGreaterThan(1_000_000);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DAILY_BUFFERED", "MILLIS_BUFFERED"})
+    void anotherInstancesSkipPastTakesHoldAtTheHeartbeat(Variant variant) {
+        Instance holder = setup().clock(clock).open();
+        long inHoldersRange = draw(holder, variant, 1000, Duration.ZERO) + 100;
+        setup().clock(clock).open().ids().skipPast(variant.name(), Long.toString(inHoldersRange));
+        holder.beat();
+        assertThat(holder.next(variant)).isGreaterThan(inHoldersRange);
+    }
+}

@@ -1,0 +1,65 @@
+package io.github.redisid.internal.core;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.RedisIdTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** Threads that draw single IDs of every variant into a record, until closed or for a minute at most. */
+final class Load implements AutoCloseable {
+
+    private static final int MOST_ROUNDS = 200_000;
+
+    private final List<AtomicLong> rounds = new ArrayList<>();
+    private final List<CompletableFuture<Void>> threads = new ArrayList<>();
+    private final AtomicLong timeouts = new AtomicLong();
+    private volatile boolean closed;
+
+    Load(IssuedIds issued, Instance... instances) {
+        long end = System.nanoTime() + SECONDS.toNanos(60);
+        for (Instance instance : instances) {
+            AtomicLong done = new AtomicLong();
+            rounds.add(done);
+            Runnable draw = () -> {
+                while (!closed && done.get() < MOST_ROUNDS && System.nanoTime() - end < 0) {
+                    try {
+                        Stream.of(Variant.values()).forEach(variant -> issued.note(variant, instance.next(variant)));
+                        done.incrementAndGet();
+                    } catch (RedisIdTimeoutException e) {
+                        timeouts.incrementAndGet();
+                    }
+                }
+            };
+            threads.add(CompletableFuture.runAsync(draw, task -> new Thread(task).start()));
+        }
+    }
+
+    /** Returns once every instance has been served some more. */
+    void awaitProgress() {
+        awaitProgress(300);
+    }
+
+    void awaitProgress(int moreRounds) {
+        for (AtomicLong done : rounds) {
+            long goal = done.get() + moreRounds;
+            await().until(() ->
+                    done.get() >= goal || threads.stream().anyMatch(CompletableFuture::isCompletedExceptionally));
+        }
+    }
+
+    long timeouts() {
+        return timeouts.get();
+    }
+
+    /** Throws what any thread has thrown, such as a repeat. */
+    @Override
+    public void close() {
+        closed = true;
+        threads.forEach(CompletableFuture::join);
+    }
+}

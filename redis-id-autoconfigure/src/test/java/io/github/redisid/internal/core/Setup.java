@@ -1,0 +1,150 @@
+package io.github.redisid.internal.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisid.internal.client.RedisAddress;
+import io.github.redisid.internal.recovery.JumpRecovery;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.local.LocalRedis;
+import io.github.redisid.support.Lab;
+import io.github.redisid.support.Server;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.util.DigestUtils;
+
+/** Describes an application instance. Each {@link #open} is a start of it on the same host, with the same state folder. */
+final class Setup {
+
+    /** Run the fault tests with {@code -Dunprotected} to see them fail. */
+    private static final boolean UNPROTECTED = System.getProperty("unprotected") != null;
+
+    /** Keeps tests away from midnight, whenever they run. */
+    static final ZoneId AROUND_NOON = zoneWhereItIs(LocalTime.NOON);
+
+    static final RedisAddress ADDRESS = new RedisAddress("test", 1, true);
+
+    private final Lab lab;
+    private final RedisConfiguration where;
+    private Client client = Client.LETTUCE;
+    private RedisConnectionFactory factory;
+    private List<TableSettings> tables = List.of(Variant.tables());
+    private String keyPrefix = "DISTRIBUTE_ID:";
+    private Clock clock = Clock.systemUTC();
+    private ZoneId zone = AROUND_NOON;
+    private Duration timeout = Duration.ofSeconds(10);
+    private boolean recovery = !UNPROTECTED;
+    private boolean assumeUsed;
+    private Duration lossWait = Duration.ZERO;
+    private Path stateDir;
+
+    Setup(Lab lab, RedisConfiguration where) {
+        this.lab = lab;
+        this.where = where;
+        this.stateDir = lab.folder();
+    }
+
+    static Setup on(Server redis, Lab lab) {
+        return on(redis.port(), lab);
+    }
+
+    static Setup on(int port, Lab lab) {
+        return new Setup(lab, new RedisStandaloneConfiguration(LocalRedis.HOST, port));
+    }
+
+    /** Redis's own clock cannot be set, so tests choose the time of day through the zone. */
+    static ZoneOffset zoneWhereItIs(LocalTime time) {
+        int seconds = time.toSecondOfDay() - LocalTime.now(ZoneOffset.UTC).toSecondOfDay();
+        return ZoneOffset.ofTotalSeconds(Math.floorMod(seconds + 43_200, 86_400) - 43_200);
+    }
+
+    /** Creates the user {@code app} on the servers, with everything but what the rules take away. */
+    Setup user(String rules, Server... servers) {
+        for (Server server : servers) {
+            server.call((Object[]) ("ACL SETUSER app on >secret ~* +@all " + rules).split(" ", -1));
+        }
+        return asUser();
+    }
+
+    Setup asUser() {
+        ((RedisConfiguration.WithAuthentication) where).setUsername("app");
+        ((RedisConfiguration.WithAuthentication) where).setPassword("secret");
+        return this;
+    }
+
+    Setup client(Client client) {
+        this.client = client;
+        return this;
+    }
+
+    Setup factory(RedisConnectionFactory factory) {
+        this.factory = factory;
+        return this;
+    }
+
+    /** With none, any name works. */
+    Setup tables(TableSettings... tables) {
+        this.tables = List.of(tables);
+        return this;
+    }
+
+    Setup keyPrefix(String keyPrefix) {
+        this.keyPrefix = keyPrefix;
+        return this;
+    }
+
+    Setup clock(Clock clock) {
+        this.clock = clock;
+        return zone(clock.getZone());
+    }
+
+    Setup zone(ZoneId zone) {
+        this.zone = zone;
+        return this;
+    }
+
+    Setup timeout(Duration timeout) {
+        this.timeout = timeout;
+        return this;
+    }
+
+    Setup withoutRecovery() {
+        this.recovery = false;
+        return this;
+    }
+
+    Setup assumeUsed() {
+        this.assumeUsed = true;
+        return this;
+    }
+
+    Setup stateDir(Path stateDir) {
+        this.stateDir = stateDir;
+        return this;
+    }
+
+    /** Its heartbeat does not run until it is started, and it waits for no reports, so that a test decides who asks first. */
+    Instance open() {
+        RedisConnectionFactory connections = factory != null ? factory : client.connect(where, lab);
+        Settings settings = new Settings(keyPrefix, zone, timeout, tables, recovery, assumeUsed, stateDir);
+        Engine engine = lab.closeLater(new Engine(connections, ADDRESS, settings, clock, lossWait));
+        String file = DigestUtils.md5DigestAsHex((ADDRESS.name() + " " + keyPrefix).getBytes(UTF_8)) + ".state";
+        return new Instance(engine, connections, stateDir.resolve(file));
+    }
+
+    /** With its heartbeat and the wait after a loss, as in an application. */
+    Instance running() {
+        lossWait = JumpRecovery.LOSS_WAIT;
+        Instance instance = open();
+        instance.engine().start();
+        return instance;
+    }
+}
