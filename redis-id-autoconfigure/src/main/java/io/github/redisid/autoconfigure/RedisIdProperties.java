@@ -2,12 +2,15 @@ package io.github.redisid.autoconfigure;
 
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The settings as they were typed. The text of each parameter is what an IDE shows.
@@ -37,30 +40,39 @@ record RedisIdProperties(
      * @param digits Digits of the daily counter, from 4 to 11. Defaults to 8.
      * @param layout What an ID is made of. Defaults to daily.
      * @param mode Whether each call asks Redis (strict, the default) or draws from memory (buffered).
+     * @param recovery What happens when Redis forgets. Defaults to recovery.strategy.
      */
     record Table(
             @Nullable String prefix,
             @Nullable BigDecimal digits,
             @Nullable Layout layout,
-            @Nullable Mode mode) {}
+            @Nullable Mode mode,
+            @Nullable Strategy recovery) {}
 
     /**
      * Removal of old days.
      *
      * @param cron When to remove old days, in the configured zone, besides once at start-up. "-" turns both off.
+     * @param ledgerRetention How long the ledger keeps a period after its end. Dates further from today are refused.
      */
-    record Cleaner(@DefaultValue("0 0 0 * * *") String cron) {}
+    record Cleaner(
+            @DefaultValue("0 0 0 * * *") String cron,
+
+            @DefaultValue("400d") @DurationUnit(ChronoUnit.DAYS)
+            Duration ledgerRetention) {}
 
     /**
      * Protection against repeats.
      *
-     * @param enabled Whether a counter jumps ahead when Redis may have lost writes. Without it, IDs can repeat.
+     * @param enabled Whether any table is protected when Redis loses writes. Without it, IDs can repeat.
+     * @param strategy What happens when Redis forgets, for tables that do not say. Defaults to jump.
      * @param assumeUsed Whether an empty Redis counts as a loss rather than as a new installation. Defaults to
      *     true, except with Redis on localhost outside a cloud platform.
      * @param stateDir Folder in which this host remembers its counters. Defaults to .redis-id in the user's home.
      */
     record Recovery(
             @DefaultValue("true") boolean enabled,
+            @Nullable Strategy strategy,
             @Nullable Boolean assumeUsed,
             @Nullable String stateDir) {}
 }

@@ -6,6 +6,7 @@ import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ final class SettingsCheck {
 
     private static final int MIN_DIGITS = 4;
     private static final int MAX_DIGITS = 11;
+    private static final int MAX_RETENTION_DAYS = 36_500;
     private static final Duration MIN_TIMEOUT = Duration.ofMillis(100);
     private static final Duration MAX_TIMEOUT = Duration.ofMinutes(10);
     private static final Pattern KEY_PREFIX = Pattern.compile("[^\\p{C}\\p{Z}]{1,128}");
@@ -47,10 +49,11 @@ final class SettingsCheck {
                 keyPrefix(properties.keyPrefix()),
                 zone(properties.zone(), defaultZone),
                 timeout(properties.timeout()),
-                tables(properties.tables()),
-                recovery.enabled(),
+                tables(properties.tables(), recovery),
+                RecoveryChoice.byDefault(recovery),
                 recovery.assumeUsed(),
-                stateDir(recovery.stateDir()));
+                stateDir(recovery.stateDir()),
+                retention(properties.cleaner().ledgerRetention()));
     }
 
     static String cron(RedisIdProperties properties) {
@@ -105,6 +108,17 @@ final class SettingsCheck {
         return timeout;
     }
 
+    private static Duration retention(Duration retention) {
+        if (retention.toDays() < 2 || retention.toDays() > MAX_RETENTION_DAYS) {
+            throw ofSetting(
+                    "cleaner.ledger-retention",
+                    retention.toDays() + "d",
+                    "is not between 2d and " + MAX_RETENTION_DAYS + "d",
+                    "Write a number of days, such as 400d.");
+        }
+        return retention;
+    }
+
     private static Path stateDir(@Nullable String folder) {
         String home = System.getProperty("user.home");
         if (folder == null || folder.isEmpty()) {
@@ -118,13 +132,17 @@ final class SettingsCheck {
         }
     }
 
-    private static List<TableSettings> tables(Map<String, RedisIdProperties.Table> listed) {
+    private static List<TableSettings> tables(
+            Map<String, RedisIdProperties.Table> listed, RedisIdProperties.Recovery recovery) {
         if (listed.size() > Settings.MAX_TABLES) {
             throw new InvalidSetupException(
                     "redis-id.tables lists " + listed.size() + " tables.", "List at most " + Settings.MAX_TABLES + ".");
         }
         return listed.entrySet().stream()
-                .map(entry -> table(entry.getKey(), entry.getValue()))
+                .map(entry -> {
+                    TableSettings table = table(entry.getKey(), entry.getValue());
+                    return table.with(RecoveryChoice.of(table, entry.getValue().recovery(), recovery));
+                })
                 .toList();
     }
 
@@ -155,6 +173,11 @@ final class SettingsCheck {
                     setting + ".prefix", prefix, "is not a text prefix", "Write at most 64 visible characters.");
         }
         return new TableSettings(
-                name, prefix, layout, digits.intValue(), Objects.requireNonNullElse(table.mode(), Mode.STRICT));
+                name,
+                prefix,
+                layout,
+                digits.intValue(),
+                Objects.requireNonNullElse(table.mode(), Mode.STRICT),
+                Objects.requireNonNullElse(table.recovery(), Strategy.JUMP));
     }
 }

@@ -45,6 +45,7 @@ class ActuatorTest {
     private final ApplicationContextRunner withTables = app.withPropertyValues(
             "redis-id.tables[0].name=SMALL",
             "redis-id.tables[0].digits=4",
+            "redis-id.tables[0].recovery=jump",
             "redis-id.tables[1].name=EVENT",
             "redis-id.tables[1].mode=buffered");
 

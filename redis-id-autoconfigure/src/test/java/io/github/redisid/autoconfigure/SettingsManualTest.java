@@ -8,6 +8,7 @@ import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,10 +22,14 @@ import org.springframework.core.env.PropertySource;
 /** Runs the examples of docs/settings.md as they are printed. */
 class SettingsManualTest {
 
-    private static final TableSettings ORDER = new TableSettings("ORDER", "", Layout.DAILY, 8, Mode.STRICT);
-    private static final TableSettings INVOICE = new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.STRICT);
-    private static final TableSettings EVENT = new TableSettings("EVENT", "", Layout.DAILY, 11, Mode.BUFFERED);
-    private static final TableSettings PAYMENT = new TableSettings("PAYMENT", "", Layout.MILLIS, 8, Mode.STRICT);
+    private static final TableSettings ORDER =
+            new TableSettings("ORDER", "", Layout.DAILY, 8, Mode.STRICT, Strategy.JUMP);
+    private static final TableSettings INVOICE =
+            new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.STRICT, Strategy.JUMP);
+    private static final TableSettings EVENT =
+            new TableSettings("EVENT", "", Layout.DAILY, 11, Mode.BUFFERED, Strategy.JUMP);
+    private static final TableSettings PAYMENT =
+            new TableSettings("PAYMENT", "", Layout.MILLIS, 8, Mode.STRICT, Strategy.JUMP);
 
     private static List<MatchResult> find(String regex) throws IOException {
         return Pattern.compile(regex)
@@ -46,7 +51,10 @@ class SettingsManualTest {
         assertThat(settings.zone()).isEqualTo(ZoneId.of("Asia/Shanghai"));
         assertThat(settings.tables()).containsExactly(ORDER, INVOICE, EVENT, PAYMENT);
         assertThat(read(block("properties", 0)).tables())
-                .containsExactly(ORDER, INVOICE, new TableSettings("sales.order", "", Layout.DAILY, 9, Mode.STRICT));
+                .containsExactly(
+                        ORDER,
+                        INVOICE,
+                        new TableSettings("sales.order", "", Layout.DAILY, 9, Mode.STRICT, Strategy.JUMP));
     }
 
     @Test
@@ -55,7 +63,10 @@ class SettingsManualTest {
         assertThat(settings.assumeUsed()).isTrue();
         assertThat(settings.tables())
                 .containsExactly(
-                        ORDER, new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.BUFFERED), EVENT, PAYMENT);
+                        ORDER,
+                        new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.BUFFERED, Strategy.JUMP),
+                        EVENT,
+                        PAYMENT);
     }
 
     @Test
@@ -76,7 +87,7 @@ class SettingsManualTest {
         List<MatchResult> rows = find("`(prefix: .*?)` \\| `(prefix=.*?)`");
         assertThat(rows).hasSameSizeAs(expected);
         for (int i = 0; i < rows.size(); i++) {
-            TableSettings table = new TableSettings("A", expected.get(i), Layout.DAILY, 8, Mode.STRICT);
+            TableSettings table = new TableSettings("A", expected.get(i), Layout.DAILY, 8, Mode.STRICT, Strategy.JUMP);
             assertThat(read("yml", "redis-id.tables.A." + rows.get(i).group(1)).tables())
                     .containsExactly(table);
             assertThat(read("properties", "redis-id.tables.A." + rows.get(i).group(2))

@@ -9,6 +9,7 @@ import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.local.LocalRedis;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,8 +34,10 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 /** Settings as people type them. In the tables here, {@code ;;} is a line break. */
 class SettingsTest {
 
-    private static final TableSettings ORDER = new TableSettings("ORDER", "", Layout.DAILY, 8, Mode.STRICT);
-    private static final TableSettings INVOICE = new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.BUFFERED);
+    private static final TableSettings ORDER =
+            new TableSettings("ORDER", "", Layout.DAILY, 8, Mode.STRICT, Strategy.JUMP);
+    private static final TableSettings INVOICE =
+            new TableSettings("INVOICE", "INV-", Layout.DAILY, 6, Mode.BUFFERED, Strategy.JUMP);
 
     @ParameterizedTest
     @ValueSource(
@@ -43,7 +46,14 @@ class SettingsTest {
         Path home = Path.of(System.getProperty("user.home"), ".redis-id");
         assertThat(read("yml", yaml))
                 .isEqualTo(new Settings(
-                        "DISTRIBUTE_ID:", ZoneOffset.UTC, Duration.ofSeconds(2), List.of(), true, null, home));
+                        "DISTRIBUTE_ID:",
+                        ZoneOffset.UTC,
+                        Duration.ofSeconds(2),
+                        List.of(),
+                        Strategy.JUMP,
+                        null,
+                        home,
+                        Duration.ofDays(400)));
     }
 
     @ParameterizedTest
@@ -84,7 +94,14 @@ class SettingsTest {
         Path folder = Path.of(System.getProperty("user.home"), "ids");
         assertThat(read(format, text))
                 .isEqualTo(new Settings(
-                        "app:ids:", ZoneId.of("Asia/Shanghai"), Duration.ofMillis(500), List.of(), true, true, folder));
+                        "app:ids:",
+                        ZoneId.of("Asia/Shanghai"),
+                        Duration.ofMillis(500),
+                        List.of(),
+                        Strategy.JUMP,
+                        true,
+                        folder,
+                        Duration.ofDays(400)));
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import io.github.redisid.internal.recovery.NoRecovery;
 import io.github.redisid.internal.recovery.Recovery;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.internal.store.Cleaner;
 import io.github.redisid.internal.store.Keys;
 import io.github.redisid.internal.support.Failures;
@@ -53,7 +54,7 @@ public final class Engine implements AutoCloseable {
         this.settings = settings;
         this.clock = clock;
         this.redis = new ScriptRunner(factory, settings.timeout(), timer);
-        this.recovery = settings.recovery()
+        this.recovery = settings.recovery() == Strategy.JUMP
                 ? new JumpRecovery(redis, address, settings, clock, lossWait)
                 : new NoRecovery(redis, new Keys(settings.keyPrefix()), clock);
         this.calls = new Calls(settings.timeout(), timer, redis::isShutDown);

@@ -1,5 +1,6 @@
 package io.github.redisid.internal.settings;
 
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyPrefix ends in a colon
  * @param tables empty when any name may be used
+ * @param recovery the strategy of the tables that are not listed
  * @param assumeUsed null when it is left to where Redis is
  */
 public record Settings(
@@ -18,9 +20,10 @@ public record Settings(
         ZoneId zone,
         Duration timeout,
         List<TableSettings> tables,
-        boolean recovery,
+        Strategy recovery,
         @Nullable Boolean assumeUsed,
-        Path stateDir) {
+        Path stateDir,
+        Duration ledgerRetention) {
 
     /** The most unlisted tables under one key prefix, and the longest list. */
     public static final int MAX_TABLES = 50_000;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digits unused in the {@code millis} layout
  */
-public record TableSettings(String name, String prefix, Layout layout, int digits, Mode mode) {
+public record TableSettings(String name, String prefix, Layout layout, int digits, Mode mode, Strategy recovery) {
 
     /** The table that always exists. */
     public static final String COMMON = "COMMON";
@@ -32,8 +32,19 @@ public record TableSettings(String name, String prefix, Layout layout, int digit
         BUFFERED
     }
 
+    /** What happens when Redis forgets. */
+    public enum Strategy {
+        JUMP,
+        LEDGER,
+        NONE
+    }
+
+    public TableSettings with(Strategy other) {
+        return new TableSettings(name, prefix, layout, digits, mode, other);
+    }
+
     public static TableSettings defaults(String name) {
-        return new TableSettings(name, "", Layout.DAILY, DEFAULT_DIGITS, Mode.STRICT);
+        return new TableSettings(name, "", Layout.DAILY, DEFAULT_DIGITS, Mode.STRICT, Strategy.JUMP);
     }
 
     /** Returns the name, or throws an {@link IllegalArgumentException} that says what is wrong with it. */

@@ -10,6 +10,7 @@ import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.support.TestClock;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -26,7 +27,8 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 
 class DailyLayoutTest extends OnOneRedis {
 
-    private static final TableSettings INVOICE = new TableSettings("INVOICE", "INV-", Layout.DAILY, 4, Mode.STRICT);
+    private static final TableSettings INVOICE =
+            new TableSettings("INVOICE", "INV-", Layout.DAILY, 4, Mode.STRICT, Strategy.JUMP);
 
     private final TestClock clock = TestClock.at("2019-07-30T12:00:00Z");
 

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Relay;
@@ -181,9 +182,10 @@ class DataLossTest extends OnOneRedis {
                     ZoneId.of(args[2]),
                     Duration.ofSeconds(10),
                     List.of(Variant.tables()),
-                    true,
+                    Strategy.JUMP,
                     false,
-                    Path.of(args[1]));
+                    Path.of(args[1]),
+                    Duration.ofDays(400));
             RedisIdGenerator ids =
                     new Engine(factory, Setup.ADDRESS, settings, Clock.systemUTC(), Duration.ZERO).generator();
             for (Variant variant : Variant.values()) {

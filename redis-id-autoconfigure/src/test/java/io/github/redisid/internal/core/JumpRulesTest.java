@@ -8,6 +8,7 @@ import io.github.redisid.RedisIdExhaustedException;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.support.TestClock;
 import java.time.Clock;
 import java.time.Duration;
@@ -157,7 +158,7 @@ class JumpRulesTest extends OnOneRedis {
     @Test
     void jumpsUseTheFewestDigitsOfTheDayThatStillHaveRoom() {
         Instance narrow = onTheClock()
-                .tables(new TableSettings("COMMON", "", Layout.DAILY, 6, Mode.STRICT))
+                .tables(new TableSettings("COMMON", "", Layout.DAILY, 6, Mode.STRICT, Strategy.JUMP))
                 .open();
         Instance wide = onTheClock().open();
         assertThat(List.of(

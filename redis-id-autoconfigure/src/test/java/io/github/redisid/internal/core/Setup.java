@@ -6,6 +6,7 @@ import io.github.redisid.internal.client.RedisAddress;
 import io.github.redisid.internal.recovery.JumpRecovery;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Server;
@@ -41,7 +42,7 @@ final class Setup {
     private Clock clock = Clock.systemUTC();
     private ZoneId zone = AROUND_NOON;
     private Duration timeout = Duration.ofSeconds(10);
-    private boolean recovery = !UNPROTECTED;
+    private Strategy recovery = UNPROTECTED ? Strategy.NONE : Strategy.JUMP;
     private boolean assumeUsed;
     private Duration lossWait = Duration.ZERO;
     private Path stateDir;
@@ -117,7 +118,7 @@ final class Setup {
     }
 
     Setup withoutRecovery() {
-        this.recovery = false;
+        this.recovery = Strategy.NONE;
         return this;
     }
 
@@ -134,7 +135,15 @@ final class Setup {
     /** Its heartbeat does not run until it is started, and it waits for no reports, so that a test decides who asks first. */
     Instance open() {
         RedisConnectionFactory connections = factory != null ? factory : client.connect(where, lab);
-        Settings settings = new Settings(keyPrefix, zone, timeout, tables, recovery, assumeUsed, stateDir);
+        Settings settings = new Settings(
+                keyPrefix,
+                zone,
+                timeout,
+                tables.stream().map(table -> table.with(recovery)).toList(),
+                recovery,
+                assumeUsed,
+                stateDir,
+                Duration.ofDays(400));
         Engine engine = lab.closeLater(new Engine(connections, ADDRESS, settings, clock, lossWait));
         String file = DigestUtils.md5DigestAsHex((ADDRESS.name() + " " + keyPrefix).getBytes(UTF_8)) + ".state";
         return new Instance(engine, connections, stateDir.resolve(file));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.internal.support.Text;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -58,8 +59,8 @@ class TableNamesTest extends OnOneRedis {
 
     @Test
     void anotherServicesHeartbeatLeavesAListedCommonTableAlone() {
-        Instance owner = setup().tables(
-                        new TableSettings("COMMON", "", TableSettings.Layout.DAILY, 6, TableSettings.Mode.STRICT))
+        Instance owner = setup().tables(new TableSettings(
+                        "COMMON", "", TableSettings.Layout.DAILY, 6, TableSettings.Mode.STRICT, Strategy.JUMP))
                 .open();
         Instance other = setup().open();
         owner.ids().nextId();

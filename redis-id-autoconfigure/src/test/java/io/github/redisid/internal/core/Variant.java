@@ -3,6 +3,7 @@ package io.github.redisid.internal.core;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.util.stream.Stream;
 
 /** Each layout in each mode. A variant's table has its name. */
@@ -25,7 +26,7 @@ enum Variant {
     }
 
     TableSettings table(int digits) {
-        return new TableSettings(name(), "", layout, digits, mode);
+        return new TableSettings(name(), "", layout, digits, mode, Strategy.JUMP);
     }
 
     boolean isDaily() {

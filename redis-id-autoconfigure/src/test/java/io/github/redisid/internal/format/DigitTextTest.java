@@ -8,6 +8,7 @@ import io.github.redisid.ParsedId;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -22,7 +23,8 @@ class DigitTextTest {
 
     private static IdFormat text(String prefix, Layout layout, int digits) {
         return IdFormat.of(
-                new TableSettings("ORDER", prefix, layout, digits, Mode.STRICT), ZoneId.of("America/New_York"));
+                new TableSettings("ORDER", prefix, layout, digits, Mode.STRICT, Strategy.JUMP),
+                ZoneId.of("America/New_York"));
     }
 
     @Test

@@ -1,0 +1,51 @@
+package io.github.redisid.autoconfigure;
+
+import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Layout;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides each table's strategy, and stops start-up where the default could not keep its promise. */
+final class RecoveryChoice {
+
+    private static final int FEWEST_DIGITS_FOR_JUMPS = 6;
+
+    private RecoveryChoice() {}
+
+    /** The strategy of tables that do not name their own. */
+    static Strategy byDefault(RedisIdProperties.Recovery recovery) {
+        return recovery.enabled() ? Objects.requireNonNullElse(recovery.strategy(), Strategy.JUMP) : Strategy.NONE;
+    }
+
+    static Strategy of(TableSettings table, @Nullable Strategy named, RedisIdProperties.Recovery recovery) {
+        if (!recovery.enabled()) {
+            return Strategy.NONE;
+        }
+        Strategy chosen = named != null ? named : recovery.strategy();
+        if (table.layout() == Layout.MILLIS) {
+            if (named == Strategy.LEDGER) {
+                throw InvalidSetupException.ofSetting(
+                        "tables[" + table.name() + "].recovery",
+                        "ledger",
+                        "does not apply to the millis layout",
+                        "Remove it; those IDs follow Redis's clock, which covers any loss.");
+            }
+            return chosen == Strategy.NONE ? chosen : Strategy.JUMP;
+        }
+        if (chosen == null && table.digits() < FEWEST_DIGITS_FOR_JUMPS) {
+            throw new InvalidSetupException(
+                    "Table " + table.name() + " must choose what happens when Redis forgets, because Redis alone cannot"
+                            + " protect a counter of " + table.digits() + " digits.",
+                    """
+                    Add one of these lines to the table under redis-id.tables:
+
+                        recovery: ledger   # a row in your database; no repeat, and almost no gap
+                        recovery: jump     # Redis alone; a restart of Redis can skip half of the day's numbers
+                        recovery: none     # plain HINCRBY; IDs repeat when Redis loses writes
+
+                    Or choose for all tables with redis-id.recovery.strategy.""");
+        }
+        return chosen == null ? Strategy.JUMP : chosen;
+    }
+}
