@@ -37,6 +37,11 @@ public class Lab implements AfterEachCallback {
         return new Server(process);
     }
 
+    /** Also listens on {@link App#REMOTE}. */
+    public Server remoteRedis() {
+        return redis("--bind", LocalRedis.HOST, App.REMOTE);
+    }
+
     /** A primary that syncs a new replica at once. */
     public Server primary() {
         return redis("--repl-diskless-sync-delay", "0");

@@ -101,7 +101,9 @@ elseif count > 0 and writtenAt < math.max(now, run) then
   writtenAt = math.max(now, run)
   redis.call('HSET', KEYS[1], 'written-at', whole(writtenAt))
 end
+-- Without TIME, the next jump may be timed by an instance whose clock is twenty minutes slower.
+local covered = now >= opens and math.floor(ceiling - (hasTime and 0 or rate * 1200000))
 return {
   status = status, counter = counter, sequence = sequence, floor = floor, run = run, time = math.max(now, writtenAt),
-  covered = now >= opens and ceiling, digits = width, heldSince = held and lostAt, jump = jump,
+  covered = covered, digits = width, heldSince = held and lostAt, jump = jump,
 }

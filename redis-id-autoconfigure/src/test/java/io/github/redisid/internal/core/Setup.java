@@ -8,8 +8,10 @@ import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.local.LocalRedis;
+import io.github.redisid.support.App;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Server;
+import io.github.redisid.support.Zones;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,11 +27,8 @@ import org.springframework.util.DigestUtils;
 /** Describes an application instance. Each {@link #open} is a start of it on the same host, with the same state folder. */
 final class Setup {
 
-    /** Run the fault tests with {@code -Dunprotected} to see them fail. */
-    private static final boolean UNPROTECTED = System.getProperty("unprotected") != null;
-
     /** Keeps tests away from midnight, whenever they run. */
-    static final ZoneId AROUND_NOON = zoneWhereItIs(LocalTime.NOON);
+    static final ZoneId AROUND_NOON = Zones.AROUND_NOON;
 
     static final RedisAddress ADDRESS = new RedisAddress("test", 1, true);
 
@@ -42,7 +41,7 @@ final class Setup {
     private Clock clock = Clock.systemUTC();
     private ZoneId zone = AROUND_NOON;
     private Duration timeout = Duration.ofSeconds(10);
-    private Strategy recovery = UNPROTECTED ? Strategy.NONE : Strategy.JUMP;
+    private Strategy recovery = App.UNPROTECTED ? Strategy.NONE : Strategy.JUMP;
     private boolean assumeUsed;
     private Duration lossWait = Duration.ZERO;
     private Path stateDir;
@@ -61,10 +60,8 @@ final class Setup {
         return new Setup(lab, new RedisStandaloneConfiguration(LocalRedis.HOST, port));
     }
 
-    /** Redis's own clock cannot be set, so tests choose the time of day through the zone. */
     static ZoneOffset zoneWhereItIs(LocalTime time) {
-        int seconds = time.toSecondOfDay() - LocalTime.now(ZoneOffset.UTC).toSecondOfDay();
-        return ZoneOffset.ofTotalSeconds(Math.floorMod(seconds + 43_200, 86_400) - 43_200);
+        return Zones.whereItIs(time);
     }
 
     /** Creates the user {@code app} on the servers, with everything but what the rules take away. */
@@ -124,6 +121,12 @@ final class Setup {
 
     Setup assumeUsed() {
         this.assumeUsed = true;
+        return this;
+    }
+
+    /** Tables are held after a loss, but the test itself sees to it that all report in time. */
+    Setup briefLossWait() {
+        this.lossWait = Duration.ofMillis(1);
         return this;
     }
 

@@ -1,0 +1,132 @@
+package io.github.redisid.support;
+
+import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.autoconfigure.RedisIdAutoConfiguration;
+import io.github.redisid.local.LocalRedis;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.context.annotation.Configurations;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+
+/** A running Spring application with the starter, with default settings unless the test says otherwise. */
+public final class App implements AutoCloseable {
+
+    /** Run the fault tests with {@code -Dunprotected} to see them fail. */
+    public static final boolean UNPROTECTED = System.getProperty("unprotected") != null;
+
+    /** A second loopback address, which the starter takes for a Redis on another machine. */
+    public static final String REMOTE = "127.0.0.2";
+
+    public final ConfigurableApplicationContext context;
+    public final RedisIdGenerator ids;
+
+    /** What a start needs. Each start is on the same host, with the same state folder. */
+    public static final class Host {
+        private final Lab lab;
+        private final Map<String, Object> settings = new LinkedHashMap<>();
+        private final List<Class<?>> configurations =
+                new ArrayList<>(List.of(DataRedisAutoConfiguration.class, RedisIdAutoConfiguration.class));
+        private Clock clock;
+
+        private Host(Lab lab) {
+            this.lab = lab;
+        }
+
+        /** Takes pairs of a name and a value. */
+        public Host with(Object... pairs) {
+            for (int i = 0; i < pairs.length; i += 2) {
+                settings.put((String) pairs[i], pairs[i + 1]);
+            }
+            return this;
+        }
+
+        public Host remote() {
+            return with("spring.data.redis.host", REMOTE);
+        }
+
+        /** Redis's own clock cannot be set, so tests choose the time of day through the zone. */
+        public Host zone(ZoneId zone) {
+            return with("redis-id.zone", zone.getId());
+        }
+
+        public Host clock(Clock clock) {
+            this.clock = clock;
+            return this;
+        }
+
+        public Host importing(Class<?>... more) {
+            configurations.addAll(List.of(more));
+            return this;
+        }
+
+        public App start() {
+            return lab.closeLater(new App(arguments(), configurations, clock));
+        }
+
+        /** In a JVM of its own, which can be killed. */
+        public AppProcess startProcess() {
+            return startProcess(System.getProperty("java.class.path"));
+        }
+
+        public AppProcess startProcess(String classPath) {
+            return lab.closeLater(new AppProcess(classPath, configurations, arguments()));
+        }
+
+        private List<String> arguments() {
+            return settings.entrySet().stream()
+                    .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                    .toList();
+        }
+    }
+
+    /** A new host, on which it is about noon. */
+    public static Host on(int redisPort, Lab lab) {
+        return new Host(lab)
+                .zone(Zones.AROUND_NOON)
+                .with(
+                        "spring.data.redis.host",
+                        LocalRedis.HOST,
+                        "spring.data.redis.port",
+                        redisPort,
+                        "redis-id.recovery.state-dir",
+                        lab.folder(),
+                        "redis-id.recovery.enabled",
+                        !UNPROTECTED);
+    }
+
+    public static Host on(Server redis, Lab lab) {
+        return on(redis.port(), lab);
+    }
+
+    App(List<String> arguments, List<Class<?>> configurations, Clock clock) {
+        var started = new AnnotationConfigApplicationContext();
+        started.getEnvironment()
+                .getPropertySources()
+                .addFirst(new SimpleCommandLinePropertySource(arguments.toArray(String[]::new)));
+        started.setAllowBeanDefinitionOverriding(false);
+        if (clock != null) {
+            started.registerBean(Clock.class, () -> clock);
+        }
+        started.register(Configurations.getClasses(AutoConfigurations.of(configurations.toArray(Class<?>[]::new))));
+        started.refresh();
+        context = started;
+        ids = context.getBean(RedisIdGenerator.class);
+    }
+
+    public long nextCounter(String table) {
+        return ids.parse(table, ids.nextId(table)).counter();
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}
