@@ -13,7 +13,7 @@ public interface NumberSource {
     /**
      * Takes consecutive numbers, or none. It does not block, and the future ends within a bounded time.
      *
-     * @param wanted turns false when nobody waits any more, so that a slow source can avoid a gap
+     * @param wanted turns false once any of the callers has given up, so that a slow source can avoid a gap
      */
     CompletableFuture<Reservation> reserve(long count, BooleanSupplier wanted);
 

@@ -7,6 +7,8 @@ import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.RangePolicy;
 import io.github.redisid.internal.format.Reservation;
 import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,9 @@ final class RangeBuffer implements Buffer {
     private volatile Range current = Range.empty();
     private @Nullable Range ahead;
     private long issuedByOldRanges;
-    private CounterPosition floor = new CounterPosition(Period.NONE, 0);
+
+    /** Kept, because a range reserved before a floor rose may still be on its way. */
+    private final Map<Period, Long> floors = new HashMap<>();
 
     /** The demand is measured from the last reservation that arrived, so one that fails is asked for again in full. */
     private Sample measuredFrom = new Sample(0, 0);
@@ -117,6 +121,7 @@ final class RangeBuffer implements Buffer {
     public synchronized void put(Reservation reservation, long size) {
         measuredFrom = askedAt;
         Period period = reservation.period();
+        floors.keySet().removeIf(old -> old.endsAt() <= period.startsAt());
         long endsAt = Math.min(period.endsAt(), askedAt.time + policy.lifetime());
         Range range = new Range(period, reservation.last() - size + 1, size, endsAt, refill);
         if (size > 0 && !isBelowFloor(range)) {
@@ -126,10 +131,8 @@ final class RangeBuffer implements Buffer {
 
     @Override
     public synchronized void applyFloor(Reservation reservation) {
-        CounterPosition previous = floor;
-        if (!reservation.period().equals(previous.period()) || reservation.floor() > previous.counter()) {
-            // Kept, because a range reserved before the floor rose may still be on its way.
-            floor = new CounterPosition(reservation.period(), reservation.floor());
+        if (reservation.floor() > 0) {
+            floors.merge(reservation.period(), reservation.floor(), Math::max);
         }
         if (ahead != null && isBelowFloor(ahead)) {
             ahead = null;
@@ -140,7 +143,7 @@ final class RangeBuffer implements Buffer {
     }
 
     private boolean isBelowFloor(Range range) {
-        return range.period.equals(floor.period()) && range.get() <= floor.counter();
+        return range.get() <= floors.getOrDefault(range.period, -1L);
     }
 
     @Override
