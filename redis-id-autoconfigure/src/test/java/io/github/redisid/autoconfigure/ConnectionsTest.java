@@ -117,7 +117,7 @@ class ConnectionsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"lettuce", "jedis"})
-    void tls(String client) throws Exception {
+    void tlsWorksAndAnUntrustedCertificateIsNoTimeout(String client) throws Exception {
         Path folder = lab.folder();
         Path certificate = folder.resolve("certificate.pem");
         Path key = folder.resolve("key.pem");
@@ -139,13 +139,17 @@ class ConnectionsTest {
                     e.getMessage().contains("Bad directive"), "This redis-server was built without TLS");
             throw e;
         }
-        app(redis, client)
+        ApplicationContextRunner app = app(redis, client)
                 .withConfiguration(AutoConfigurations.of(SslAutoConfiguration.class))
-                .withPropertyValues(
-                        "spring.data.redis.port=" + port,
+                .withPropertyValues("spring.data.redis.port=" + port);
+        app.withPropertyValues(
                         "spring.data.redis.ssl.bundle=redis",
                         "spring.ssl.bundle.pem.redis.truststore.certificate=file:" + certificate)
                 .run(ConnectionsTest::useEverything);
+        app.withPropertyValues("spring.data.redis.ssl.enabled=true")
+                .run(untrusting -> assertThatThrownBy(untrusting.getBean(RedisIdGenerator.class)::nextId)
+                        .isExactlyInstanceOf(RedisIdException.class)
+                        .hasMessageContainingAll("certification path", "TLS"));
     }
 
     private static void writeSelfSigned(Path certificate, Path key) throws Exception {
@@ -206,6 +210,16 @@ class ConnectionsTest {
                     useEverything(context);
                 });
         assertThat(replica.scripts()).isZero();
+    }
+
+    @Test
+    void withReadFromTheHostMayBeAReplica() {
+        Server primary = lab.primary();
+        Server replica = lab.replicaOf(primary);
+        app(replica, "lettuce")
+                .withPropertyValues("spring.data.redis.lettuce.read-from=replica-preferred")
+                .run(ConnectionsTest::useEverything);
+        assertThat(primary.hash("DISTRIBUTE_ID:ORDER")).containsValue("1");
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ final class LettuceExecutor implements ScriptExecutor {
     private final Supplier<LettuceConnection> connect;
     private final Set<ScriptCall> unanswered = new LinkedHashSet<>();
     private @Nullable LettuceConnection connection;
-    private @Nullable RuntimeException lastFailure;
+    private @Nullable Throwable lastFailure;
     private long nextAttempt = System.nanoTime();
     private int disconnects;
 
@@ -84,7 +85,7 @@ final class LettuceExecutor implements ScriptExecutor {
             threads.execute(() -> connect(startedAfter));
         }
         if (lastFailure != null) {
-            throw lastFailure;
+            throw new CompletionException(lastFailure);
         }
     }
 
@@ -92,7 +93,7 @@ final class LettuceExecutor implements ScriptExecutor {
         LettuceConnection opened;
         try {
             opened = connect.get();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             failedToConnect(startedAfter, e).forEach(call -> call.completeExceptionally(e));
             return;
         }
@@ -110,7 +111,7 @@ final class LettuceExecutor implements ScriptExecutor {
         waiting.forEach(opened::run);
     }
 
-    private synchronized List<ScriptCall> failedToConnect(int startedAfter, RuntimeException failure) {
+    private synchronized List<ScriptCall> failedToConnect(int startedAfter, Throwable failure) {
         if (!isWanted(startedAfter)) {
             return List.of();
         }

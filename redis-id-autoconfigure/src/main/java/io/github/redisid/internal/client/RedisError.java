@@ -25,7 +25,7 @@ enum RedisError {
             "(LOADING|BUSY|TRYAGAIN|CLUSTERDOWN|NOREPLICAS) |ERR (max number of clients|redis temporary failure"
                     + "|Connection (refused|reset|timed out)|Broken pipe|Host is down|No route to host|Network is unreachable)"),
     /** Trying again will not help. */
-    REFUSED("(ERR|OOM|MISCONF|NOPERM|NOAUTH|WRONGPASS|WRONGTYPE|CROSSSLOT) "),
+    REFUSED("(ERR|OOM|MISCONF|DENIED|NOPERM|NOAUTH|WRONGPASS|WRONGTYPE|CROSSSLOT) "),
     /** Neither a reply nor a fault of the network: a certificate that is not trusted, or a bug. */
     UNEXPECTED("(?!)");
 
@@ -52,10 +52,14 @@ enum RedisError {
         boolean isNetwork = root instanceof IOException
                 || root instanceof TimeoutException
                 || root instanceof CancellationException
-                // An empty connection pool.
-                || root instanceof NoSuchElementException
-                || CLIENT_TYPES.matcher(root.getClass().getName()).matches();
+                // An empty connection pool, which the client reports inside an exception of its own.
+                || (root instanceof NoSuchElementException && causes.stream().anyMatch(RedisError::isClients))
+                || isClients(root);
         return isNetwork && !isRefusedTls(root) ? BROKEN : UNEXPECTED;
+    }
+
+    private static boolean isClients(Throwable failure) {
+        return CLIENT_TYPES.matcher(failure.getClass().getName()).matches();
     }
 
     private boolean matches(Throwable cause) {
@@ -70,6 +74,10 @@ enum RedisError {
     static RedisIdException explain(Throwable failure, String key) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
         String reason = root.getMessage() == null ? root.toString() : root.getMessage();
+        if (root.getSuppressed().length > 0) {
+            // There Jedis keeps why it could not connect.
+            reason += " " + root.getSuppressed()[0];
+        }
         return switch (of(failure)) {
             case REFUSED ->
                 new RedisIdException(

@@ -22,7 +22,7 @@ final class ScriptCall extends CompletableFuture<List<Object>> {
             if (!isDone()) {
                 step.run();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             completeExceptionally(e);
         }
     }
