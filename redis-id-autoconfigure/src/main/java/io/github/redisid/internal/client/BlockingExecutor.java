@@ -3,7 +3,10 @@ package io.github.redisid.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.redisid.internal.support.Threads;
+import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnection;
@@ -19,6 +22,8 @@ final class BlockingExecutor implements ScriptExecutor {
 
     private final RedisConnectionFactory factory;
     private final ThreadPoolExecutor threads = Threads.pool("redis", THREADS);
+    private final Set<ScriptCall> unanswered = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Throwable lateFailure;
 
     BlockingExecutor(RedisConnectionFactory factory) {
         this.factory = factory;
@@ -27,10 +32,12 @@ final class BlockingExecutor implements ScriptExecutor {
     @Override
     public void send(ScriptCall call) {
         Runnable task = () -> call.attempt(() -> run(call));
+        unanswered.add(call);
         threads.execute(task);
-        // Keeps the queue short while every thread is stuck.
         call.whenComplete((reply, failure) -> {
+            unanswered.remove(call);
             if (failure != null) {
+                // Keeps the queue short while every thread is stuck.
                 threads.remove(task);
             }
         });
@@ -43,8 +50,17 @@ final class BlockingExecutor implements ScriptExecutor {
                 return;
             }
             reply = eval(connection.scriptingCommands(), call);
+        } catch (RuntimeException e) {
+            lateFailure = call.isDone() && RedisError.of(e) == RedisError.BROKEN ? e : null;
+            throw e;
         }
+        lateFailure = null;
         call.complete(reply);
+    }
+
+    @Override
+    public @Nullable Throwable lateFailure() {
+        return lateFailure;
     }
 
     private static @Nullable List<Object> eval(RedisScriptingCommands redis, ScriptCall call) {
@@ -63,5 +79,7 @@ final class BlockingExecutor implements ScriptExecutor {
 
     /** Connections are borrowed for one call at a time. */
     @Override
-    public void disconnect() {}
+    public void disconnect() {
+        unanswered.forEach(call -> call.completeExceptionally(new IOException("The connection was closed")));
+    }
 }

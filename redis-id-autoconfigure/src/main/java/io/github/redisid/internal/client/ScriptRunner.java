@@ -57,10 +57,7 @@ public final class ScriptRunner {
             return CompletableFuture.failedFuture(shutDown());
         }
         ScriptCall call = new ScriptCall(script, key, arguments);
-        Future<?> alarm = timer.schedule(
-                () -> call.completeExceptionally(new TimeoutException("no answer within " + timeoutMillis + " ms")),
-                timeoutMillis,
-                MILLISECONDS);
+        Future<?> alarm = timer.schedule(() -> call.completeExceptionally(silence()), timeoutMillis, MILLISECONDS);
         call.attempt(() -> executor.send(call));
         return call.handle((reply, failure) -> {
             alarm.cancel(false);
@@ -69,6 +66,12 @@ public final class ScriptRunner {
             }
             return reply;
         });
+    }
+
+    /** Behind a firewall an attempt to connect outlasts its call, so a later call reports how it ended. */
+    private Throwable silence() {
+        Throwable failure = executor.lateFailure();
+        return failure != null ? failure : new TimeoutException("no answer within " + timeoutMillis + " ms");
     }
 
     /** The exception for a failure that arose on a connection of the factory's, or here. */
