@@ -1,5 +1,6 @@
 package io.github.redisid.internal.core;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,7 +36,6 @@ class AsyncTest extends OnOneRedis {
 
     @Test
     void aCallbackThatBlocksHoldsUpNobody() {
-
         CompletableFuture<String> thread = new CompletableFuture<>();
         Semaphore neverFree = new Semaphore(0);
         lab.closeLater(neverFree::release);
@@ -79,6 +79,34 @@ class AsyncTest extends OnOneRedis {
                 .succeedsWithin(Duration.ofSeconds(20))
                 .asString()
                 .endsWith("1002");
+    }
+
+    @Test
+    void callbacksThatEachBlockForAWhileFailNoCall() {
+        // One after another they would take several times the timeout.
+        List<CompletableFuture<String>> calls = Stream.generate(() -> instance.ids()
+                        .nextIdAsync(TABLE)
+                        .whenComplete((id, failure) -> new CompletableFuture<>()
+                                .completeOnTimeout(id, 50, MILLISECONDS)
+                                .join()))
+                .limit(1000)
+                .toList();
+        relay.releaseReplies();
+        assertThat(calls).map(CompletableFuture::join).hasSize(1000).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aWhenCompleteThatBlocksOnAFailureHoldsUpNoOtherFailure() {
+        Semaphore neverFree = new Semaphore(0);
+        lab.closeLater(() -> neverFree.release(10));
+        IntStream.range(0, 10)
+                .forEach(i -> instance.ids()
+                        .nextIdAsync(TABLE)
+                        .whenComplete((id, failure) -> neverFree.acquireUninterruptibly()));
+        CompletableFuture<String> later = instance.ids().nextIdAsync(TABLE);
+        instance.engine().close();
+
+        await().until(() -> neverFree.getQueueLength() == 10 && later.isCompletedExceptionally());
     }
 
     @Test

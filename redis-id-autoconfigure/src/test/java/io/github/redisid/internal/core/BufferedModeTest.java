@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -130,19 +131,54 @@ class BufferedModeTest extends OnOneRedis {
 
     @Test
     void aVeryBusyTableOnTheSystemClockChangesItsDateAtMidnight() {
-        ZoneId zone = Setup.zoneWhereItIs(LocalTime.of(23, 59, 58));
-        LocalDate tomorrow = LocalDate.now(zone).plusDays(1);
+        // Where start-up is slow, midnight comes too soon to prove anything, and a later one is tried.
+        assertThat(IntStream.of(2, 4, 8, 16, 32).anyMatch(this::isVeryBusyAtAMidnightIn))
+                .isTrue();
+    }
+
+    /** Fails if an ID has the old date after midnight. */
+    private boolean isVeryBusyAtAMidnightIn(int seconds) {
+        ZoneId zone = Setup.zoneWhereItIs(LocalTime.MIDNIGHT.minusSeconds(seconds));
+        LocalDate tomorrow = ZonedDateTime.now(zone).plusHours(12).toLocalDate();
         long midnight = tomorrow.atStartOfDay(zone).toInstant().toEpochMilli();
         long firstOfTomorrow = Long.parseLong(DateTimeFormatter.BASIC_ISO_DATE.format(tomorrow)) * 100_000_000_000L;
-        Instance instance = setup().tables(DAILY.table(11)).zone(zone).open();
+        Instance instance = setup().keyPrefix("IN" + seconds + ":")
+                .tables(DAILY.table(11))
+                .zone(zone)
+                .open();
+        long inTheLastHalfSecond = 0;
         for (long now = 0; now < midnight + 100; ) {
             now = System.currentTimeMillis();
             long id = instance.next(DAILY);
             if (now >= midnight && id < firstOfTomorrow) {
                 throw new AssertionError(id + " was handed out " + (now - midnight) + " ms after midnight");
             }
+            inTheLastHalfSecond += now < midnight && now >= midnight - 500 ? 1 : 0;
         }
-        assertThat(instance.next(DAILY)).isGreaterThan(firstOfTomorrow);
+        return inTheLastHalfSecond > 100_000;
+    }
+
+    @ParameterizedTest(name = "with an error that passes: {0}")
+    @ValueSource(booleans = {true, false})
+    void aPrefetchThatFailsIsTriedAgainWithNoFurtherCall(boolean passes) {
+        Instance instance = setup().clock(clock).open();
+        draw(instance, DAILY, 30_000, Duration.ZERO);
+        // A batch that fits nowhere drops what the buffer holds, so that what is reserved after it is known.
+        long last = instance.ids().nextLongIds(DAILY.name(), 30_000)[29_999] % 100_000_000;
+        long first = instance.nextCounter(DAILY);
+        long reserved = reserved();
+        assertThat(first).isEqualTo(last + 1);
+
+        redis.call("CONFIG", "SET", "min-replicas-to-write", passes ? 1 : 0);
+        redis.call("ACL", "SETUSER", "default", passes ? "+hincrby" : "-hincrby");
+        long scripts = redis.scripts();
+        draw(instance, DAILY, (int) (reserved - first), Duration.ZERO);
+        await().until(() -> redis.scripts() > scripts);
+        assertThat(reserved()).isEqualTo(reserved);
+        redis.call("CONFIG", "SET", "min-replicas-to-write", 0);
+        redis.call("ACL", "SETUSER", "default", "+hincrby");
+
+        await().until(() -> reserved() > reserved);
     }
 
     @Test
@@ -166,5 +202,20 @@ class BufferedModeTest extends OnOneRedis {
         setup().clock(clock).open().ids().skipPast(variant.name(), Long.toString(inHoldersRange));
         holder.beat();
         assertThat(holder.next(variant)).isGreaterThan(inHoldersRange);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DAILY_BUFFERED", "MILLIS_BUFFERED"})
+    void anotherInstancesSkipPastTakesHoldWithRecoveryOffToo(Variant variant) {
+        Instance holder = setup().withoutRecovery().clock(clock).running();
+        long last = draw(holder, variant, 10_000, Duration.ZERO);
+        long farAhead = last + (variant.isDaily() ? 1_000_000 : 3_600_000_000_000L);
+        setup().withoutRecovery().clock(clock).open().ids().skipPast(variant.name(), Long.toString(farAhead));
+
+        // Looks without drawing, because a refill would bring the news too.
+        await().until(() -> holder.status(variant).counter() * (variant.isDaily() ? 1 : 1_000_000)
+                >= (variant.isDaily() ? farAhead % 100_000_000 : farAhead));
+
+        assertThat(holder.next(variant)).isGreaterThan(farAhead);
     }
 }

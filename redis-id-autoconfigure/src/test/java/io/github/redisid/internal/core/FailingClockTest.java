@@ -1,0 +1,101 @@
+package io.github.redisid.internal.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.local.LocalRedis;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+
+class FailingClockTest extends OnOneRedis {
+
+    private static final String MESSAGE = "The clock failed";
+
+    /** Once armed, it throws once, at the first place where it has never thrown. */
+    private static final class FailingClock extends Clock {
+        final Set<List<String>> places = ConcurrentHashMap.newKeySet();
+        final AtomicBoolean armed = new AtomicBoolean();
+        private final Instant now = Instant.parse("2019-07-30T12:00:00Z");
+
+        @Override
+        public synchronized Instant instant() {
+            if (armed.get() && places.add(place())) {
+                armed.set(false);
+                throw new IllegalStateException(MESSAGE);
+            }
+            return now;
+        }
+
+        /** The line that reads the clock, and the two that led there. */
+        private static List<String> place() {
+            return StackWalker.getInstance()
+                    .walk(frames -> frames.map(Object::toString)
+                            .filter(frame -> frame.contains("io.github.redisid") && !frame.contains("FailingClock"))
+                            .limit(3)
+                            .toList());
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DAILY_BUFFERED", "MILLIS_BUFFERED"})
+    void aClockThatThrowsOnceAnywhereCostsOneCallAtMost(Variant variant) {
+        FailingClock clock = new FailingClock();
+        RedisConnectionFactory factory =
+                Client.LETTUCE.connect(new RedisStandaloneConfiguration(LocalRedis.HOST, redis.port()), lab);
+        String table = variant.name();
+        int round = 0;
+        boolean threw;
+        do {
+            Instance instance = setup().factory(factory)
+                    .keyPrefix("ROUND" + round++ + ":")
+                    .clock(clock)
+                    .open();
+            RedisIdGenerator ids = instance.ids();
+            List<Supplier<String>> kinds = List.of(
+                    () -> ids.nextId(table),
+                    () -> ids.nextIdAsync(table).join(),
+                    () -> ids.nextIds(table, 2).get(0));
+            List<String> drawn = new ArrayList<>();
+            List<RuntimeException> failures = new ArrayList<>();
+
+            clock.armed.set(true);
+            for (int i = 0; i < 300 && failures.size() < 2; i++) {
+                try {
+                    drawn.add(kinds.get(i % kinds.size()).get());
+                } catch (RuntimeException e) {
+                    failures.add(e);
+                }
+            }
+
+            assertThat(failures)
+                    .hasSizeLessThan(2)
+                    .allSatisfy(e -> assertThat(e).hasMessageContaining(MESSAGE));
+            assertThat(drawn).isSorted().doesNotHaveDuplicates();
+            threw = !clock.armed.getAndSet(false);
+            instance.engine().close();
+        } while (threw);
+        assertThat(clock.places).hasSizeGreaterThan(5);
+    }
+}
