@@ -58,7 +58,7 @@ final class Table {
         this.calls = calls;
         this.clock = clock;
         this.createdAt = clock.millis();
-        this.format = IdFormat.of(settings, zone);
+        this.format = IdFormat.of(settings, zone, clock);
         this.usage = new Usage(settings.name(), format, zone);
         RangePolicy ranges = settings.mode() == TableSettings.Mode.BUFFERED ? format.rangePolicy() : null;
         this.supply = new NumberSupply(

@@ -5,6 +5,7 @@ import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.store.IndexEntry;
 import io.github.redisid.internal.support.Text;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,7 +42,7 @@ final class Tables {
         this.zone = settings.zone();
         this.anyNameWorks = settings.tables().isEmpty();
         TableSettings common = TableSettings.defaults(TableSettings.COMMON);
-        this.defaultFormat = IdFormat.of(common, zone);
+        this.defaultFormat = IdFormat.of(common, zone, Clock.systemUTC());
         listedByFoldedName.put(common.name(), common);
         for (TableSettings table : settings.tables()) {
             listedByFoldedName.put(TableSettings.fold(table.name()), table);
@@ -61,7 +62,9 @@ final class Tables {
             return table.format;
         }
         String checked = TableSettings.checkName(name);
-        return listed(checked) != null ? get(checked).format : IdFormat.of(TableSettings.defaults(checked), zone);
+        return listed(checked) != null
+                ? get(checked).format
+                : IdFormat.of(TableSettings.defaults(checked), zone, Clock.systemUTC());
     }
 
     IdFormat defaultFormat() {

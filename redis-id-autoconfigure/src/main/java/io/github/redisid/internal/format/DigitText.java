@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes and reads IDs that are a prefix and a fixed number of digits. */
 final class DigitText {
 
-    private static final int TAILS = 1000;
+    static final int TAILS = 1000;
     private static final String[] TAIL = IntStream.range(0, TAILS)
             .mapToObj(i -> Integer.toString(TAILS + i).substring(1))
             .toArray(String[]::new);
@@ -30,6 +30,11 @@ final class DigitText {
         this.length = length;
     }
 
+    /** Three digits, with zeros in front. */
+    static String tail(int number) {
+        return TAIL[number];
+    }
+
     String write(long id) {
         Head head = lastHead;
         long tail = id - head.firstId;
@@ -46,9 +51,7 @@ final class DigitText {
             return parser.apply(digitsOf(text == null ? "" : text));
         } catch (IllegalArgumentException e) {
             String form = (prefix.isEmpty() ? "" : Text.quote(prefix) + " and ") + length + " digits";
-            throw new IllegalArgumentException(Text.format(
-                    "%s is not an ID of table %s: %s. Pass the whole ID as it was issued: %s.",
-                    Text.quote(text), table, e.getMessage(), form));
+            throw Refusals.notAnId(text, table, e, form);
         }
     }
 

@@ -2,16 +2,19 @@ package io.github.redisid.internal.format;
 
 import io.github.redisid.ParsedId;
 import io.github.redisid.internal.settings.TableSettings;
+import java.time.Clock;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one table's counter values into IDs and back, and says which counter serves which time. */
 public interface IdFormat {
 
-    static IdFormat of(TableSettings table, ZoneId zone) {
+    static IdFormat of(TableSettings table, ZoneId zone, Clock clock) {
         return switch (table.layout()) {
-            case DAILY -> new DailyFormat(table, zone);
+            case DAILY, PATTERN -> new PatternFormat(table, zone, clock);
             case MILLIS -> new MillisFormat(table, zone);
         };
     }
@@ -19,15 +22,33 @@ public interface IdFormat {
     /** Names the layout and its digits in the index and the state file. */
     String shape();
 
+    /** Equal for two formats exactly when their resets and the names of their scopes are, such as {@code month/shop}. */
+    String counterRule();
+
+    boolean isScoped();
+
+    /** A sentence that says when a counter that is used up starts again. */
+    String restartsAt();
+
     CounterType counterType();
 
     /** The most digits of the counter. */
     int digits();
 
+    /** The most that the setting {@code digits} may be raised to. */
+    int maxDigits();
+
     /** The highest value of the counter. */
     long capacity();
 
     Period periodAt(long epochMillis);
+
+    /** The period of a date that {@link #printer} has accepted. */
+    Period periodOn(LocalDate date);
+
+    /** Null if the period never ends. */
+    @Nullable
+    LocalDate lastDay(Period period);
 
     /** The period with that {@link Period#field}, if this format has one. */
     Optional<Period> periodOf(String field);
@@ -37,6 +58,16 @@ public interface IdFormat {
 
     RangePolicy rangePolicy();
 
+    /** Throws an {@link IllegalArgumentException} unless the pattern or the scope has a value of that name. */
+    void checkValueName(String name);
+
+    /**
+     * Checks a call's values and date before it takes a number; an {@link IllegalArgumentException} says what is wrong.
+     * With a date, the printer serves only {@link #periodOn} that date.
+     */
+    IdPrinter printer(Map<String, Object> values, @Nullable LocalDate date);
+
+    /** For a table that needs no values, as is {@link #toLong}. */
     String toText(Period period, long counter);
 
     long toLong(Period period, long counter);
@@ -44,8 +75,13 @@ public interface IdFormat {
     /** Reads an ID; an {@link IllegalArgumentException} says why it is none. */
     ParsedId parse(@Nullable String id);
 
+    /** Finds an ID's counter, which may be 0. The values supply what the ID does not print of its scope. */
+    Located locate(@Nullable String id, Map<String, Object> values);
+
     /** Where the counter must stand for later IDs to lie above this one. */
-    CounterPosition positionAfter(@Nullable String id);
+    default CounterPosition positionAfter(@Nullable String id) {
+        return locate(id, Map.of()).position();
+    }
 
     /** A counter's value for a log line. */
     String describe(CounterPosition position);

@@ -6,13 +6,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Epoch milliseconds, a five-digit sequence and a random digit. The counter is the ID without that digit. */
-final class MillisFormat implements IdFormat {
+final class MillisFormat implements IdFormat, IdPrinter {
 
     private static final long SEQUENCES = CounterType.MILLIS.unit;
     private static final Period ALL_TIME = new Period("millis", "all time", 0, Long.MIN_VALUE, Long.MAX_VALUE);
@@ -26,10 +28,14 @@ final class MillisFormat implements IdFormat {
      */
     private static final RangePolicy RANGES = new RangePolicy(400, 50 * SEQUENCES, 800, 1000, 0);
 
+    private final String table;
+    private final Values noValues;
     private final ZoneId zone;
     private final DigitText text;
 
     MillisFormat(TableSettings table, ZoneId zone) {
+        this.table = table.name();
+        this.noValues = new Values(table, List.of(), "");
         this.zone = zone;
         this.text = new DigitText(table, 19);
     }
@@ -37,6 +43,21 @@ final class MillisFormat implements IdFormat {
     @Override
     public String shape() {
         return "millis";
+    }
+
+    @Override
+    public String counterRule() {
+        return "millis";
+    }
+
+    @Override
+    public boolean isScoped() {
+        return false;
+    }
+
+    @Override
+    public String restartsAt() {
+        return "It never starts again.";
     }
 
     @Override
@@ -50,6 +71,11 @@ final class MillisFormat implements IdFormat {
     }
 
     @Override
+    public int maxDigits() {
+        return digits();
+    }
+
+    @Override
     public long capacity() {
         return Long.MAX_VALUE;
     }
@@ -57,6 +83,16 @@ final class MillisFormat implements IdFormat {
     @Override
     public Period periodAt(long epochMillis) {
         return ALL_TIME;
+    }
+
+    @Override
+    public Period periodOn(LocalDate date) {
+        return ALL_TIME;
+    }
+
+    @Override
+    public @Nullable LocalDate lastDay(Period period) {
+        return null;
     }
 
     @Override
@@ -73,6 +109,28 @@ final class MillisFormat implements IdFormat {
     public RangePolicy rangePolicy() {
         return RANGES;
     }
+
+    @Override
+    public void checkValueName(String name) {
+        noValues.checkName(name);
+    }
+
+    @Override
+    public IdPrinter printer(Map<String, Object> values, @Nullable LocalDate date) {
+        values.keySet().forEach(this::checkValueName);
+        if (date != null) {
+            throw Refusals.dateWithoutMeaning(table, date, "the millis layout prints Redis's time");
+        }
+        return this;
+    }
+
+    @Override
+    public String scope() {
+        return "";
+    }
+
+    @Override
+    public void requireLong() {}
 
     @Override
     public String toText(Period period, long counter) {
@@ -99,9 +157,10 @@ final class MillisFormat implements IdFormat {
     }
 
     @Override
-    public CounterPosition positionAfter(@Nullable String id) {
+    public Located locate(@Nullable String id, Map<String, Object> values) {
+        values.keySet().forEach(this::checkValueName);
         long millisecond = Objects.requireNonNull(parse(id).instant()).toEpochMilli();
-        return new CounterPosition(ALL_TIME, (millisecond + 1) * SEQUENCES);
+        return new Located("", new CounterPosition(ALL_TIME, (millisecond + 1) * SEQUENCES));
     }
 
     @Override

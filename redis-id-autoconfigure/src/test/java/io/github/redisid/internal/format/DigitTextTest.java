@@ -9,6 +9,7 @@ import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -24,7 +25,8 @@ class DigitTextTest {
     private static IdFormat text(String prefix, Layout layout, int digits) {
         return IdFormat.of(
                 new TableSettings("ORDER", prefix, layout, digits, Mode.STRICT, Strategy.JUMP),
-                ZoneId.of("America/New_York"));
+                ZoneId.of("America/New_York"),
+                Clock.systemUTC());
     }
 
     @Test

@@ -1,0 +1,251 @@
+package io.github.redisid.internal.format;
+
+import io.github.redisid.internal.settings.DateField;
+import io.github.redisid.internal.settings.IdPattern.Kind;
+import io.github.redisid.internal.settings.IdPattern.Part;
+import io.github.redisid.internal.support.Text;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prints by two caches: all that surrounds the counter, and the ID up to the counter's last three digits. Threads may
+ * race for both, because each is immutable and is checked before use.
+ */
+final class PatternPrinter implements IdPrinter {
+
+    static final List<String> MONTHS =
+            List.of("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec");
+
+    private static final long[] TENS =
+            LongStream.iterate(1, n -> n * 10).limit(19).toArray();
+    private static final String LONGEST = Long.toString(Long.MAX_VALUE);
+
+    /**
+     * What surrounds the counter in one period and one tick of the clock, with zeros for random digits.
+     *
+     * @param random the places of those digits; negative ones count from the ID's end
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Frame(long base, long tick, String before, String after, long high, long low, int[] random) {}
+
+    private record Head(Frame frame, long first, String text) {}
+
+    private final PatternFormat format;
+    private final Map<String, String> values;
+    private final String scope;
+    private final @Nullable LocalDate date;
+    private final long tickMillis;
+    private final int padding;
+
+    private @Nullable Frame lastFrame;
+    private @Nullable Head lastHead;
+    private boolean isLong;
+
+    PatternPrinter(PatternFormat format, Map<String, String> values, String scope, @Nullable LocalDate date) {
+        this.format = format;
+        this.values = values;
+        this.scope = scope;
+        this.date = date;
+        this.tickMillis = date != null && !format.printsTime ? 0 : format.tickMillis;
+        this.padding = format.counter.minWidth();
+    }
+
+    @Override
+    public String scope() {
+        return scope;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public String toText(Period period, long counter) {
+        Frame frame = frame(period);
+        String text;
+        if (counter < DigitText.TAILS && padding < 3) {
+            text = format.prefix + frame.before + padded(counter, padding) + frame.after;
+        } else {
+            Head head = lastHead;
+            if (head == null
+                    || head.frame != frame
+                    || counter < head.first
+                    || counter - head.first >= DigitText.TAILS) {
+                String digits = padded(counter, padding);
+                String start = format.prefix + frame.before + digits.substring(0, digits.length() - 3);
+                head = new Head(frame, counter - counter % DigitText.TAILS, start);
+                lastHead = head;
+            }
+            String tail = DigitText.tail((int) (counter - head.first));
+            text = frame.after.isEmpty() ? head.text.concat(tail) : head.text + tail + frame.after;
+        }
+        return frame.random.length == 0 ? text : withRandomDigits(text, frame.random);
+    }
+
+    private static String withRandomDigits(String text, int[] places) {
+        char[] characters = text.toCharArray();
+        for (int place : places) {
+            characters[place < 0 ? characters.length + place : place] = (char) ('0' + randomDigit());
+        }
+        return new String(characters);
+    }
+
+    @Override
+    public long toLong(Period period, long counter) {
+        requireLong();
+        Frame frame = frame(period);
+        int width = padding;
+        while (counter >= TENS[width]) {
+            width++;
+        }
+        int after = frame.after.length();
+        long id = (frame.high * TENS[width] + counter) * TENS[after] + frame.low;
+        for (int place : frame.random) {
+            id += randomDigit() * TENS[(place < 0 ? 0 : frame.before.length() + width + after) - place - 1];
+        }
+        return id;
+    }
+
+    private static int randomDigit() {
+        return ThreadLocalRandom.current().nextInt(10);
+    }
+
+    private Frame frame(Period period) {
+        // A constant divisor is several times as fast as a field.
+        long tick = tickMillis == 0 ? 0 : tickMillis == 1 ? format.clock.millis() : format.clock.millis() / 1000;
+        Frame frame = lastFrame;
+        if (frame == null || frame.base != period.base() || frame.tick != tick) {
+            frame = render(period, tick);
+            lastFrame = frame;
+        }
+        return frame;
+    }
+
+    private Frame render(Period period, long tick) {
+        LocalDateTime time = timeIn(period, tick * tickMillis);
+        StringBuilder text = new StringBuilder();
+        int counterAt = 0;
+        int[] random = {};
+        for (Part part : format.pattern.parts()) {
+            if (part.kind() == Kind.COUNTER) {
+                counterAt = text.length();
+            } else if (part.kind() == Kind.RANDOM) {
+                random = Arrays.copyOf(random, random.length + part.minWidth());
+                for (int i = random.length - part.minWidth(); i < random.length; i++) {
+                    random[i] = text.length();
+                    text.append('0');
+                }
+            } else {
+                text.append(part.kind() == Kind.DATE ? print(part.field(), time) : textOf(part));
+            }
+        }
+        for (int i = 0; i < random.length; i++) {
+            random[i] -= random[i] >= counterAt ? text.length() : 0;
+        }
+        String before = text.substring(0, counterAt);
+        String after = text.substring(counterAt);
+        return new Frame(period.base(), tick, before, after, numberOf(before), numberOf(after), random);
+    }
+
+    /** The day is clamped as well as the instant, because some zones have set their clocks back across midnight. */
+    private LocalDateTime timeIn(Period period, long now) {
+        long instant = date != null ? now : Math.max(period.startsAt(), Math.min(now, period.endsAt() - 1));
+        LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochMilli(instant), format.periods.zone);
+        LocalDate day = format.periods.clamp(Objects.requireNonNullElse(date, time.toLocalDate()), period);
+        if (date != null && !day.equals(date)) {
+            throw new IllegalStateException(date + " is not in the period " + period.name());
+        }
+        format.checkYear(day);
+        return day.atTime(time.toLocalTime());
+    }
+
+    static String print(DateField field, LocalDateTime time) {
+        int value = time.get(field.unit);
+        return field == DateField.MONTH_NAME
+                ? MONTHS.get(value - 1)
+                : padded(field == DateField.SHORT_YEAR ? value % 100 : value, field.letters.length());
+    }
+
+    private String textOf(Part part) {
+        return part.kind() == Kind.VALUE ? Objects.requireNonNull(values.get(part.text())) : part.text();
+    }
+
+    private static String padded(long number, int width) {
+        String digits = Long.toString(number);
+        return digits.length() >= width ? digits : "0".repeat(width - digits.length()) + digits;
+    }
+
+    /** Means nothing for text that {@link #requireLong} refuses. */
+    private static long numberOf(String digits) {
+        long number = 0;
+        for (int i = 0; i < digits.length(); i++) {
+            number = number * 10 + (digits.charAt(i) - '0');
+        }
+        return number;
+    }
+
+    @Override
+    public void requireLong() {
+        if (!isLong) {
+            checkLong();
+            isLong = true;
+        }
+    }
+
+    private void checkLong() {
+        StringBuilder highest = new StringBuilder();
+        boolean varies = false;
+        for (Part part : format.pattern.parts()) {
+            String text = highest(part);
+            for (int i = 0; i < text.length(); i++) {
+                if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                    throw noLong("they contain " + Text.quote(text) + ", which is not a digit");
+                }
+            }
+            highest.append(text);
+            varies |= part.isVariable();
+        }
+        if (highest.length() > LONGEST.length()
+                || (highest.length() == LONGEST.length() && highest.toString().compareTo(LONGEST) > 0)) {
+            throw noLong("they may grow to " + highest.length() + " digits, and past " + LONGEST);
+        }
+        if (varies && mayStartWithZero(format.pattern.parts().get(0))) {
+            throw noLong("they vary in length and may start with 0, so two of them could be the same number");
+        }
+    }
+
+    private String highest(Part part) {
+        if (part.kind() == Kind.TEXT || part.kind() == Kind.VALUE) {
+            return textOf(part);
+        }
+        return switch (part.text()) {
+            case "yyyy" -> Integer.toString(PatternFormat.LAST_YEAR);
+            case "MMM" -> MONTHS.get(0);
+            default -> "9".repeat(part.maxWidth());
+        };
+    }
+
+    /** A growing counter in front does no harm, because all else then has a fixed width. */
+    private boolean mayStartWithZero(Part first) {
+        return switch (first.kind()) {
+            case COUNTER -> !first.isVariable() && first.minWidth() > 1;
+            case RANDOM -> true;
+            case TEXT, VALUE -> textOf(first).startsWith("0");
+            case DATE ->
+                first.field() == DateField.SHORT_YEAR
+                        ? (date != null ? date : format.today()).getYear() < 2010
+                        : first.field() != DateField.YEAR;
+        };
+    }
+
+    private IllegalArgumentException noLong(String cause) {
+        return new IllegalArgumentException(Text.format(
+                "The IDs of table %s, with the pattern %s, cannot be longs: %s. Ask for text, with nextId or nextIds.",
+                format.table.name(), Text.quote(format.pattern.text()), cause));
+    }
+}
