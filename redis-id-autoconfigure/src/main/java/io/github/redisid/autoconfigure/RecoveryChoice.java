@@ -2,7 +2,9 @@ package io.github.redisid.autoconfigure;
 
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Layout;
+import io.github.redisid.internal.settings.TableSettings.Reset;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,23 @@ final class RecoveryChoice {
                         "Remove it; those IDs follow Redis's clock, which covers any loss.");
             }
             return chosen == Strategy.NONE ? chosen : Strategy.JUMP;
+        }
+        if ((table.reset() != Reset.DAY || !table.scope().isEmpty()) && (chosen == null || chosen == Strategy.JUMP)) {
+            throw new InvalidSetupException(
+                    "Table " + table.name()
+                            + (chosen == null ? " must choose what happens when Redis forgets" : " cannot use jump")
+                            + ", because Redis alone protects only a daily counter with no scope, and this one has "
+                            + (table.scope().isEmpty()
+                                    ? "reset: " + table.reset().name().toLowerCase(Locale.ROOT)
+                                    : "a scope")
+                            + ".",
+                    """
+                    Give the table one of these lines under redis-id.tables:
+
+                        recovery: ledger   # a row in your database; no repeat, and almost no gap
+                        recovery: none     # plain HINCRBY; IDs repeat when Redis loses writes
+
+                    Or choose for all tables with redis-id.recovery.strategy.""");
         }
         if (chosen == null && table.digits() < FEWEST_DIGITS_FOR_JUMPS) {
             throw new InvalidSetupException(

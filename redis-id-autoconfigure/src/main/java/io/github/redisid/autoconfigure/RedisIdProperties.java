@@ -2,10 +2,12 @@ package io.github.redisid.autoconfigure;
 
 import io.github.redisid.internal.settings.TableSettings.Layout;
 import io.github.redisid.internal.settings.TableSettings.Mode;
+import io.github.redisid.internal.settings.TableSettings.Reset;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -36,13 +38,19 @@ record RedisIdProperties(
     /**
      * One table.
      *
+     * @param pattern How an ID is printed, such as "SO-{date:yyMMdd}-{seq:4}". Replaces prefix and layout.
+     * @param reset When a pattern's counter starts again. Defaults to the finest of day, month and year that is printed.
+     * @param scope Names of the values that have a counter each. Needs a pattern.
      * @param prefix Text before the digits of each ID.
-     * @param digits Digits of the daily counter, from 4 to 11. Defaults to 8.
+     * @param digits Most digits of the counter: 4 to 11, or 1 to 15 with a pattern. Defaults to its padding, or to 8.
      * @param layout What an ID is made of. Defaults to daily.
      * @param mode Whether each call asks Redis (strict, the default) or draws from memory (buffered).
      * @param recovery What happens when Redis forgets. Defaults to recovery.strategy.
      */
     record Table(
+            @Nullable String pattern,
+            @Nullable Reset reset,
+            @Nullable List<String> scope,
             @Nullable String prefix,
             @Nullable BigDecimal digits,
             @Nullable Layout layout,

@@ -1,9 +1,11 @@
 package io.github.redisid.autoconfigure;
 
+import io.github.redisid.internal.settings.TableSettings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
@@ -60,10 +62,18 @@ record Setting(String key, Object value, String place, boolean isVariable) imple
                 .map(row -> findAll(
                         source,
                         Stream.concat(Stream.of("", "name"), SettingNames.TABLE_KEYS.stream())
-                                .map(key -> row.append(key.replace("[]", "[0]")))))
+                                .flatMap(Setting::withIndexes)
+                                .map(row::append)))
                 .takeWhile(row -> !row.isEmpty())
                 .flatMap(List::stream);
         return Stream.concat(findAll(source, Stream.of(tables)).stream(), rows).toList();
+    }
+
+    /** One more than a scope may have, so that too many are noticed. */
+    private static Stream<String> withIndexes(String key) {
+        return IntStream.rangeClosed(0, TableSettings.MAX_SCOPE_NAMES)
+                .mapToObj(i -> key.replace("[]", "[" + i + "]"))
+                .distinct();
     }
 
     private static List<Setting> findAll(ConfigurationPropertySource source, Stream<ConfigurationPropertyName> names) {

@@ -1,5 +1,9 @@
 package io.github.redisid.autoconfigure;
 
+import io.github.redisid.internal.settings.IdPattern;
+import io.github.redisid.internal.support.Text;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
 
@@ -9,6 +13,7 @@ record SettingText(PlaceholdersResolver placeholders) {
     private static final Pattern PADDING = Pattern.compile("^[\\s\\h]+|[\\s\\h]+$");
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
     private static final Pattern STRAY_QUOTE = Pattern.compile("^[\"'‘-‟＂＇]|[‘-‟＂＇]$");
+    private static final Pattern PART_AS_PLACEHOLDER = Pattern.compile("(?i)\\$\\{(seq|date|random)[:}]");
     private static final Pattern YAML_FILE = Pattern.compile("\\.ya?ml\\b");
     /** The bytes of a UTF-8 character, each taken for a character; or the mark that a decoder leaves for a bad byte. */
     private static final Pattern GARBLED =
@@ -31,6 +36,9 @@ record SettingText(PlaceholdersResolver placeholders) {
                             + ", not as text, which may have changed it: YAML reads 007 as 7, and NO as false",
                     "Put the value in quotes.");
         }
+        if (setting.key().toLowerCase(Locale.ROOT).endsWith(".pattern")) {
+            refusePartsAsPlaceholders(setting, text);
+        }
         String is = "is \"" + text + "\", ";
         if (text.contains("${")) {
             throw setting.refused(is + "whose placeholder has no value", "Define it, or give it a default.");
@@ -49,6 +57,21 @@ record SettingText(PlaceholdersResolver placeholders) {
                     "Remove them, or put one pair of straight quotes (\") around the whole value.");
         }
         return text;
+    }
+
+    /** Spring would turn ${seq:4} into 4, its default, without a word. */
+    private static void refusePartsAsPlaceholders(Setting setting, String resolved) {
+        String typed = strip(setting.value().toString());
+        Matcher part = PART_AS_PLACEHOLDER.matcher(typed);
+        boolean isPart = part.find();
+        String wrong = isPart ? typed : resolved;
+        int at = isPart ? part.start() : resolved.indexOf("${");
+        if (isPart || (at >= 0 && !resolved.matches("\\$\\{[^{}]*}"))) {
+            throw setting.refused(
+                    "is " + Text.quote(wrong) + ", which is wrong at character " + (at + 1)
+                            + ": ${ starts one of Spring's placeholders, not a part of the pattern",
+                    "Write \"" + IdPattern.withoutPlaceholders(wrong) + "\". If you meant a placeholder, define it.");
+        }
     }
 
     /** For text that IDs show. A space at either end is kept inside quotes, and dropped outside them. */

@@ -27,7 +27,6 @@ import org.springframework.scheduling.support.CronExpression;
 final class SettingsCheck {
 
     private static final int MIN_DIGITS = 4;
-    private static final int MAX_DIGITS = 11;
     private static final int MAX_RETENTION_DAYS = 36_500;
     private static final Duration MIN_TIMEOUT = Duration.ofMillis(100);
     private static final Duration MAX_TIMEOUT = Duration.ofMinutes(10);
@@ -147,6 +146,10 @@ final class SettingsCheck {
     }
 
     static TableSettings table(String name, RedisIdProperties.Table table) {
+        if (table.pattern() != null && !table.pattern().isEmpty()) {
+            return PatternCheck.table(name, table.pattern(), table);
+        }
+        PatternCheck.requireNoPatternSettings(name, table);
         String setting = "tables[" + name + "]";
         Layout layout = Objects.requireNonNullElse(table.layout(), Layout.DAILY);
         // A decimal, because the binder would cut 6.5 down to an int without a word.
@@ -160,13 +163,13 @@ final class SettingsCheck {
                     "does not apply to the millis layout",
                     "Remove it; those IDs always have 19 digits.");
         }
-        if (IntStream.rangeClosed(MIN_DIGITS, MAX_DIGITS)
+        if (IntStream.rangeClosed(MIN_DIGITS, TableSettings.MAX_DAILY_DIGITS)
                 .noneMatch(allowed -> digits.compareTo(BigDecimal.valueOf(allowed)) == 0)) {
             throw ofSetting(
                     setting + ".digits",
                     digits,
                     "is not a whole number between 4 and 11",
-                    "Count only the digits after the date. With more than 11, an ID would not fit a long.");
+                    "Count only the digits after the date. With more than 11, an ID would not fit a long. A pattern allows 1 to 15.");
         }
         if (!ID_PREFIX.matcher(prefix).matches()) {
             throw ofSetting(

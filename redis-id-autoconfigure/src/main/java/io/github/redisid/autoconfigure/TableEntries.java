@@ -27,6 +27,8 @@ final class TableEntries {
     record Entry(String name, Setting named, boolean isLoose, Map<ConfigurationPropertyName, Setting> values) {}
 
     private static final ConfigurationPropertyName NAME = ConfigurationPropertyName.of("name");
+    private static final ConfigurationPropertyName SCOPE = ConfigurationPropertyName.of("scope");
+    private static final Pattern PATTERN_AS_MAP = Pattern.compile("(?i)tables[.\\[].+\\.pattern[.\\[](.+?)]?$");
     private static final Pattern TABLES = Pattern.compile("redis[-.]?id\\.tables($|[.\\[])");
     private static final Pattern PROPERTY = keyPattern("\\.[^.\\[]+|\\[[^\\]]+]");
     private static final Pattern VARIABLE = keyPattern(".+?");
@@ -67,6 +69,8 @@ final class TableEntries {
         rows.forEach((index, row) -> addToList(row, index));
         // A comma at the end of a list leaves an empty entry.
         list.removeIf(entry -> entry.name.isEmpty() && entry.values.isEmpty());
+        list.forEach(TableEntries::requireWholeScope);
+        map.values().forEach(TableEntries::requireWholeScope);
         requireDistinct(list);
         requireDistinct(map.values());
     }
@@ -78,7 +82,7 @@ final class TableEntries {
     /** After "tables" may come a list index or a name, and after either a key. */
     private static Pattern keyPattern(String name) {
         String keys =
-                String.join("|", SettingNames.TABLE_KEYS).replace("-", "[-_]?").replace("[]", "\\[\\d+]");
+                String.join("|", SettingNames.TABLE_KEYS).replace("-", "[-_]?").replace("[]", "\\[\\d{1,9}]");
         return Pattern.compile("(?i)(?>.*?tables)(?:(?:\\[(?<index>\\d{1,9})]|(?<name>" + name + "))(?:\\.(?<key>name|"
                 + keys + "))?)?");
     }
@@ -127,6 +131,21 @@ final class TableEntries {
         list.add(new Entry(text.bare(named).toString().strip(), named, false, row));
     }
 
+    /** The binder would stop at a gap, and leave the counter with a wider scope than was meant. */
+    private static void requireWholeScope(Entry entry) {
+        entry.values.forEach((key, setting) -> {
+            if (SCOPE.isParentOf(key)) {
+                int index = Integer.parseInt(key.getLastElement(ConfigurationPropertyName.Form.ORIGINAL));
+                if (entry.values.containsKey(SCOPE)
+                        || (index > 0 && !entry.values.containsKey(SCOPE.append("[" + (index - 1) + "]")))) {
+                    throw setting.refused(
+                            "would be ignored",
+                            "Write the scope once: as names with commas between them, or as a list numbered from 0 without gaps.");
+                }
+            }
+        });
+    }
+
     private static void requireDistinct(Iterable<Entry> entries) {
         Map<String, Entry> seen = new HashMap<>();
         for (Entry entry : entries) {
@@ -146,6 +165,13 @@ final class TableEntries {
     }
 
     private static InvalidSetupException unknown(Setting setting) {
+        Matcher unquoted = PATTERN_AS_MAP.matcher(setting.key());
+        if (unquoted.find()) {
+            String part = unquoted.group(1) + (setting.isBlank() ? "" : ":" + setting.value());
+            return setting.refused(
+                    "was read as a map, because the pattern starts with a brace at character 1",
+                    "Put the pattern in quotes: pattern: \"{" + part + "}\".");
+        }
         return setting.refused(
                 "is not a setting",
                 "A table's settings are " + String.join(", ", SettingNames.TABLE_KEYS)

@@ -104,11 +104,13 @@ final class TableMerge {
     private void requireSameIds(String name, List<Lookup> given, Entry lost) {
         lost.values().forEach((key, setting) -> {
             if (!key.equals(MODE) && changesIds(name, given, Map.of(key, setting)::get)) {
+                ConfigurationPropertyName word = key.chop(1);
                 throw new InvalidSetupException(
                         "The IDs of table " + name + " would change: " + setting + " is \"" + setting.value()
                                 + "\", but " + winningList
-                                + " belongs to a list, which replaces it and gives the table no " + key + ".",
-                        "Repeat the " + key + " in that list. Or write a map instead, which changes only what it gives,"
+                                + " belongs to a list, which replaces it and gives the table no " + word + ".",
+                        "Repeat the " + word
+                                + " in that list. Or write a map instead, which changes only what it gives,"
                                 + " such as redis-id.tables." + name + ".mode=buffered.");
             }
         });
@@ -120,8 +122,11 @@ final class TableMerge {
         try {
             return !SettingsCheck.table(name, with).equals(without);
         } catch (InvalidSetupException doesNotApply) {
-            // Such as digits, after the list has chosen the millis layout.
-            return false;
+            // Such as digits, after the list has chosen the millis layout. But a list that chooses no format at all
+            // has lost the pattern, even if its own digits or reset do not suit that pattern.
+            return with.pattern() != null
+                    && without.layout() == TableSettings.Layout.DAILY
+                    && without.prefix().isEmpty();
         }
     }
 
