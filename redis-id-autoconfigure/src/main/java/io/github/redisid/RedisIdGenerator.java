@@ -33,6 +33,9 @@ public interface RedisIdGenerator {
      */
     CompletableFuture<String> nextIdAsync(String table);
 
+    /** The table's IDs with values or for a chosen date, and the calls that look at or move its counters. */
+    IdSeries series(String table);
+
     /** Reads an ID of the table, with or without its text prefix. Makes no call to Redis. */
     ParsedId parse(String table, String id);
 

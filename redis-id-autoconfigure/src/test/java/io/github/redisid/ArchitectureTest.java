@@ -124,6 +124,8 @@ class ArchitectureTest {
                 .containsExactlyInAnyOrder(
                         // The API.
                         "RedisIdGenerator",
+                        "IdSeries",
+                        "RedisIdLedger",
                         "RedisIdCleaner",
                         "ParsedId",
                         "RedisIdException",

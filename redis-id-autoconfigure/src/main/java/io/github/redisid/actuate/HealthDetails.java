@@ -27,6 +27,7 @@ final class HealthDetails {
                 names(tables, table -> table.usedShare() >= TableStatus.NEARLY_EXHAUSTED && table.usedShare() < 1));
         details.put("mayHaveRepeated", names(tables, table -> table.lateJumps() > 0));
         details.put("weakenedProtection", engine.weaknesses());
+        engine.ledger().ifPresent(ledger -> details.put("ledger", ledger));
         return details;
     }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.github.redisid.internal.core.Engine;
 import io.github.redisid.internal.core.TableListener;
 import io.github.redisid.internal.core.TableStatus;
+import io.github.redisid.internal.ledger.LedgerStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -35,6 +36,9 @@ final class Meters implements MeterBinder {
                 .description("Round trips to Redis that reserved numbers")
                 .register(registry);
         engine.onReservation(nanos -> reservations.record(nanos, NANOSECONDS));
+        if (engine.ledger().isPresent()) {
+            bindLedger(registry);
+        }
         engine.listen(new TableListener() {
             // Meters hold their source weakly; the engine keeps this map alive.
             private final Map<String, Group> groupsByTag = new HashMap<>();
@@ -55,6 +59,26 @@ final class Meters implements MeterBinder {
                 return groupsByTag.computeIfAbsent(tag, unused -> new Group(registry, tag));
             }
         });
+    }
+
+    private void bindLedger(MeterRegistry registry) {
+        countLedger(registry, "round.trips", "Calls to the ledger", LedgerStatus::roundTrips);
+        countLedger(registry, "failures", "Calls to the ledger that failed", LedgerStatus::failures);
+        countLedger(registry, "issued.alone", "Numbers that came from the ledger alone", LedgerStatus::idsAlone);
+        Gauge.builder(
+                        "redis.id.ledger.alone",
+                        engine,
+                        running -> running.ledger().orElseThrow().alone() ? 1 : 0)
+                .description("1 while Redis is down and IDs come from the ledger alone")
+                .register(registry);
+    }
+
+    private void countLedger(
+            MeterRegistry registry, String name, String description, ToLongFunction<LedgerStatus> value) {
+        FunctionCounter.builder("redis.id.ledger." + name, engine, running ->
+                        (double) value.applyAsLong(running.ledger().orElseThrow()))
+                .description(description)
+                .register(registry);
     }
 
     /** The tables that share one tag. */

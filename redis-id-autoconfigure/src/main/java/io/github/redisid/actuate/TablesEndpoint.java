@@ -2,8 +2,9 @@ package io.github.redisid.actuate;
 
 import io.github.redisid.internal.core.Engine;
 import io.github.redisid.internal.core.TableStatus;
+import io.github.redisid.internal.ledger.LedgerStatus;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -14,13 +15,16 @@ final class TablesEndpoint {
 
     private final Engine engine;
 
+    /** The ledger is null unless a table uses it. */
+    public record Report(List<TableStatus> tables, @Nullable LedgerStatus ledger) {}
+
     TablesEndpoint(Engine engine) {
         this.engine = engine;
     }
 
     @ReadOperation
-    @RegisterReflectionForBinding(TableStatus.class)
-    public Map<String, List<TableStatus>> tables() {
-        return Map.of("tables", engine.tables());
+    @RegisterReflectionForBinding(Report.class)
+    public Report tables() {
+        return new Report(engine.tables(), engine.ledger().orElse(null));
     }
 }

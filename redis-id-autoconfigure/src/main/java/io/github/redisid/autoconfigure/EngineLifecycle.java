@@ -25,6 +25,7 @@ final class EngineLifecycle implements SmartLifecycle {
     @Override
     public void start() {
         engine.start();
+        engine.openLedger();
         if (!cron.equals(Scheduled.CRON_DISABLED)) {
             schedule = CleanerSchedule.start(
                     cleaner(), cron, engine.clock(), engine.settings().zone());

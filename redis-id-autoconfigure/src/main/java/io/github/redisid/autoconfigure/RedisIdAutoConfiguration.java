@@ -4,12 +4,14 @@ import io.github.redisid.RedisIdCleaner;
 import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.internal.client.RedisAddress;
 import io.github.redisid.internal.core.Engine;
-import io.github.redisid.internal.recovery.JumpRecovery;
+import io.github.redisid.internal.jump.JumpRecovery;
 import io.github.redisid.internal.settings.Settings;
 import java.time.Clock;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -56,7 +58,7 @@ public final class RedisIdAutoConfiguration {
         Engine redisIdEngine(
                 @Qualifier(QUALIFIER) ObjectProvider<RedisConnectionFactory> marked,
                 ObjectProvider<Clock> clocks,
-                ListableBeanFactory beans) {
+                ConfigurableListableBeanFactory beans) {
             RedisConnectionFactory factory = marked.getIfUnique(() -> onlyFactory(beans));
             Clock clock = clocks.getIfUnique(Clock::systemDefaultZone);
             Settings settings = SettingsCheck.toSettings(properties, clock.getZone());
@@ -64,7 +66,13 @@ public final class RedisIdAutoConfiguration {
             // On a cloud platform, localhost is a sidecar in front of a real Redis.
             CloudPlatform platform = CloudPlatform.getActive(environment);
             boolean inCloud = platform != null && platform != CloudPlatform.NONE;
-            return new Engine(factory, inCloud ? address.remote() : address, settings, clock, JumpRecovery.LOSS_WAIT);
+            return new Engine(
+                    factory,
+                    inCloud ? address.remote() : address,
+                    LedgerLookup.of((DefaultListableBeanFactory) beans),
+                    settings,
+                    clock,
+                    JumpRecovery.LOSS_WAIT);
         }
 
         @Bean

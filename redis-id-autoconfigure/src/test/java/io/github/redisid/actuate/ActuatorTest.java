@@ -73,7 +73,7 @@ class ActuatorTest {
             assertThat(count("jumps", "table", "COMMON", "late", "false")).isEqualTo(1);
             assertThat(count("jumps", "table", "COMMON", "late", "true")).isZero();
             TableStatus common =
-                    context.getBean(TablesEndpoint.class).tables().get("tables").get(0);
+                    context.getBean(TablesEndpoint.class).tables().tables().get(0);
             assertThat(common.period()).isEqualTo("2019-07-30");
             assertThat(common.lastJumpCause()).contains("hash is gone");
             assertThat(Instant.parse(common.lastJumpAt()))
@@ -119,7 +119,7 @@ class ActuatorTest {
                             .containsEntry("mayHaveRepeated", List.of());
                     assertThat(health.getDetails().get("weakenedProtection").toString())
                             .contains("allkeys-lru", "state file");
-                    assertThat(context.getBean(TablesEndpoint.class).tables().get("tables"))
+                    assertThat(context.getBean(TablesEndpoint.class).tables().tables())
                             .extracting(TableStatus::name, TableStatus::counter)
                             .containsExactly(Tuple.tuple("EVENT", 80_000_000L), Tuple.tuple("SMALL", 9999L));
                 });
@@ -128,9 +128,14 @@ class ActuatorTest {
     @Test
     void healthShowsThatRecoveryIsOffAndCanBeTurnedOffItself() {
         app.withPropertyValues("redis-id.recovery.enabled=false")
-                .run(context -> assertThat(
-                                context.getBean(HealthIndicator.class).health().getDetails())
-                        .containsEntry("weakenedProtection", List.of("redis-id.recovery.enabled is false")));
+                .run(
+                        context -> assertThat(context.getBean(HealthIndicator.class)
+                                        .health()
+                                        .getDetails())
+                                .containsEntry(
+                                        "weakenedProtection",
+                                        List.of(
+                                                "Recovery is off for some or all tables, whose IDs repeat when Redis loses writes")));
         app.withPropertyValues("management.health.defaults.enabled=false")
                 .run(context -> assertThat(context).doesNotHaveBean(HealthIndicator.class));
     }

@@ -34,6 +34,7 @@ public final class App implements AutoCloseable {
         private final Map<String, Object> settings = new LinkedHashMap<>();
         private final List<Class<?>> configurations =
                 new ArrayList<>(List.of(DataRedisAutoConfiguration.class, RedisIdAutoConfiguration.class));
+        private final List<Class<?>> beans = new ArrayList<>();
         private Clock clock;
 
         private Host(Lab lab) {
@@ -67,8 +68,13 @@ public final class App implements AutoCloseable {
             return this;
         }
 
+        public Host beans(Class<?>... more) {
+            beans.addAll(List.of(more));
+            return this;
+        }
+
         public App start() {
-            return lab.closeLater(new App(arguments(), configurations, clock));
+            return lab.closeLater(new App(arguments(), configurations, beans, clock));
         }
 
         /** In a JVM of its own, which can be killed. */
@@ -106,7 +112,7 @@ public final class App implements AutoCloseable {
         return on(redis.port(), lab);
     }
 
-    App(List<String> arguments, List<Class<?>> configurations, Clock clock) {
+    App(List<String> arguments, List<Class<?>> configurations, List<Class<?>> beans, Clock clock) {
         var started = new AnnotationConfigApplicationContext();
         started.getEnvironment()
                 .getPropertySources()
@@ -115,6 +121,7 @@ public final class App implements AutoCloseable {
         if (clock != null) {
             started.registerBean(Clock.class, () -> clock);
         }
+        beans.forEach(started::register);
         started.register(Configurations.getClasses(AutoConfigurations.of(configurations.toArray(Class<?>[]::new))));
         started.refresh();
         context = started;

@@ -99,7 +99,7 @@ public final class ScriptRunner {
         stopped = closed;
         if (tick == null) {
             // The timer's thread is woken for an alarm only if nothing is due before it. This spares each call that.
-            tick = timer.scheduleAtFixedRate(() -> {}, 0, timeoutMillis / 2, MILLISECONDS);
+            tick = timer.scheduleAtFixedRate(() -> {}, 0, Math.min(timeoutMillis / 8, 250), MILLISECONDS);
         }
     }
 

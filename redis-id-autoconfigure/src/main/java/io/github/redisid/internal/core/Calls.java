@@ -67,7 +67,9 @@ final class Calls {
                         "Table %s got no ID within %,d ms (redis-id.timeout). Calling again is safe. %s",
                         table,
                         timeout.toMillis(),
-                        lastFailure == null ? "Redis did not answer." : "Last attempt: " + lastFailure.getMessage()),
+                        lastFailure == null
+                                ? "No answer came from Redis, or from the ledger if the table has one."
+                                : "Last attempt: " + lastFailure.getMessage()),
                 lastFailure);
     }
 }

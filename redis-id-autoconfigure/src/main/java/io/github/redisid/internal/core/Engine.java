@@ -3,27 +3,37 @@ package io.github.redisid.internal.core;
 import io.github.redisid.RedisIdCleaner;
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.RedisIdLedger;
 import io.github.redisid.internal.client.RedisAddress;
 import io.github.redisid.internal.client.ScriptRunner;
-import io.github.redisid.internal.recovery.JumpRecovery;
+import io.github.redisid.internal.jump.JumpRecovery;
+import io.github.redisid.internal.ledger.LedgerRecovery;
+import io.github.redisid.internal.ledger.LedgerStatus;
 import io.github.redisid.internal.recovery.NoRecovery;
 import io.github.redisid.internal.recovery.Recovery;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.internal.store.Cleaner;
-import io.github.redisid.internal.store.Keys;
+import io.github.redisid.internal.store.CleaningRules;
 import io.github.redisid.internal.support.Failures;
 import io.github.redisid.internal.support.Retries;
 import io.github.redisid.internal.support.Threads;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Puts the parts together and runs the background work. Creating one makes no call to Redis. */
@@ -35,7 +45,8 @@ public final class Engine implements AutoCloseable {
     private final Settings settings;
     private final Clock clock;
     private final ScriptRunner redis;
-    private final Recovery recovery;
+    private final Map<Strategy, Recovery> recoveries = new EnumMap<>(Strategy.class);
+    private final @Nullable LedgerRecovery ledger;
     private final Calls calls;
     private final Tables tables;
     private final Heartbeat heartbeat;
@@ -46,27 +57,44 @@ public final class Engine implements AutoCloseable {
     /**
      * Reads the state files.
      *
+     * @param ledgers is called only if a table uses the ledger
      * @param lossWait how long running instances get to report after a loss
      */
     public Engine(
-            RedisConnectionFactory factory, RedisAddress address, Settings settings, Clock clock, Duration lossWait) {
+            RedisConnectionFactory factory,
+            RedisAddress address,
+            Supplier<RedisIdLedger> ledgers,
+            Settings settings,
+            Clock clock,
+            Duration lossWait) {
         ScheduledExecutorService timer = Threads.scheduler("timer");
         this.settings = settings;
         this.clock = clock;
         this.redis = new ScriptRunner(factory, settings.timeout(), timer);
-        this.recovery = settings.recovery() == Strategy.JUMP
-                ? new JumpRecovery(redis, address, settings, clock, lossWait)
-                : new NoRecovery(redis, new Keys(settings.keyPrefix()), clock);
+        Stream.concat(Stream.of(settings.recovery()), settings.tables().stream().map(TableSettings::recovery))
+                .forEach(used -> recoveries.computeIfAbsent(used, strategy -> switch (strategy) {
+                    case JUMP -> new JumpRecovery(redis, address, settings, clock, lossWait);
+                    case LEDGER -> new LedgerRecovery(redis, ledgers, settings, clock, timer);
+                    case NONE -> new NoRecovery(redis, settings, clock);
+                }));
+        this.ledger = (LedgerRecovery) recoveries.get(Strategy.LEDGER);
         this.calls = new Calls(settings.timeout(), timer, redis::isShutDown);
-        this.tables = new Tables(settings, this::createTable);
-        this.heartbeat = new Heartbeat(tables, recovery);
+        this.tables = new Tables(settings, clock, this::createTable);
+        this.heartbeat = new Heartbeat(tables, recoveries.values());
         this.generator = new Generator(tables);
-        this.cleaner = new Cleaner(redis, factory, settings, clock, tables::mayRetire);
-        recovery.savedTables().forEach(tables::adopt);
+        this.cleaner = new Cleaner(
+                redis,
+                factory,
+                settings,
+                clock,
+                new CleaningRules(
+                        tables::mayRetire, tables::needsOldDays, ledger == null ? today -> {} : ledger::removeOldRows));
+        recoveries.values().forEach(recovery -> recovery.savedTables().forEach(tables::adopt));
     }
 
     private Table createTable(TableSettings table, boolean listed) {
-        return new Table(table, listed, settings.zone(), recovery, calls, clock);
+        return new Table(
+                table, listed, settings, Objects.requireNonNull(recoveries.get(table.recovery())), calls, clock);
     }
 
     public RedisIdGenerator generator() {
@@ -100,13 +128,15 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    private CompletableFuture<Boolean> rehearse() {
-        return recovery.rehearse(tables.defaultFormat()).handle((ready, failure) -> {
-            if (failure == null ? !ready : ScriptRunner.wasSilent(failure)) {
-                throw Failures.retryable("Redis is not ready.");
-            }
-            return failure == null;
-        });
+    private CompletableFuture<Void> rehearse() {
+        return CompletableFuture.allOf(recoveries.values().stream()
+                .map(recovery -> recovery.rehearse(tables.defaultFormat()).handle((ready, failure) -> {
+                    if (failure == null ? !ready : ScriptRunner.wasSilent(failure)) {
+                        throw Failures.retryable("Redis is not ready.");
+                    }
+                    return true;
+                }))
+                .toArray(CompletableFuture[]::new));
     }
 
     /** Ends the background work, saves the state file and releases the connection. It can be started again. */
@@ -114,13 +144,13 @@ public final class Engine implements AutoCloseable {
         started = false;
         heartbeat.stop();
         redis.stop();
-        recovery.save(settings.timeout());
+        recoveries.values().forEach(recovery -> recovery.save(settings.timeout()));
     }
 
     @Override
     public void close() {
         redis.close();
-        tables.all().forEach(Table::close);
+        tables.all().forEach(table -> table.counters.closeAll());
         stop();
     }
 
@@ -134,7 +164,21 @@ public final class Engine implements AutoCloseable {
 
     /** What weakens the protection against repeats just now. */
     public List<String> weaknesses() {
-        return recovery.weaknesses();
+        return recoveries.values().stream()
+                .flatMap(recovery -> recovery.weaknesses().stream())
+                .toList();
+    }
+
+    /** Finds the ledger if a table uses it, which must wait until the application's own migrations have run. */
+    public void openLedger() {
+        if (ledger != null) {
+            ledger.open();
+        }
+    }
+
+    /** Empty unless a table uses the ledger. */
+    public Optional<LedgerStatus> ledger() {
+        return Optional.ofNullable(ledger).map(LedgerRecovery::status);
     }
 
     /** Tells the listener of every table, now and later. */

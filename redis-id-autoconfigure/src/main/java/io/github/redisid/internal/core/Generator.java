@@ -1,16 +1,14 @@
 package io.github.redisid.internal.core;
 
+import io.github.redisid.IdSeries;
 import io.github.redisid.ParsedId;
 import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.internal.settings.TableSettings;
-import io.github.redisid.internal.support.Text;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The {@link RedisIdGenerator} bean. */
 final class Generator implements RedisIdGenerator {
-
-    private static final int MAX_BATCH = 1_000_000;
 
     private final Tables tables;
 
@@ -25,35 +23,32 @@ final class Generator implements RedisIdGenerator {
 
     @Override
     public String nextId(String table) {
-        return tables.get(table).nextText();
+        return tables.series(table).nextId();
     }
 
     @Override
     public long nextLongId(String table) {
-        return tables.get(table).nextLong();
+        return tables.series(table).nextLongId();
     }
 
     @Override
     public List<String> nextIds(String table, int count) {
-        return tables.get(table).nextTexts(checkCount(count));
+        return tables.series(table).nextIds(count);
     }
 
     @Override
     public long[] nextLongIds(String table, int count) {
-        return tables.get(table).nextLongs(checkCount(count));
-    }
-
-    private static int checkCount(int count) {
-        if (count < 0 || count > MAX_BATCH) {
-            throw new IllegalArgumentException(
-                    Text.format("A batch of %,d IDs is out of range. Ask for 0 to %,d at a time.", count, MAX_BATCH));
-        }
-        return count;
+        return tables.series(table).nextLongIds(count);
     }
 
     @Override
     public CompletableFuture<String> nextIdAsync(String table) {
-        return tables.get(table).nextTextAsync();
+        return tables.series(table).nextIdAsync();
+    }
+
+    @Override
+    public IdSeries series(String table) {
+        return tables.series(table);
     }
 
     @Override
@@ -63,6 +58,6 @@ final class Generator implements RedisIdGenerator {
 
     @Override
     public void skipPast(String table, String id) {
-        tables.get(table).skipPast(id);
+        tables.series(table).skipPast(id);
     }
 }

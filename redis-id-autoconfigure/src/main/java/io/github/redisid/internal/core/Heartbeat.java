@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.github.redisid.internal.recovery.Recovery;
 import io.github.redisid.internal.support.Threads;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Queue;
 import java.util.concurrent.ScheduledExecutorService;
 import org.apache.commons.logging.Log;
@@ -22,15 +23,15 @@ final class Heartbeat {
     private static final Log LOG = LogFactory.getLog(Heartbeat.class);
 
     private final Tables tables;
-    private final Recovery recovery;
+    private final Collection<Recovery> recoveries;
     private final ScheduledExecutorService thread = Threads.scheduler("heartbeat");
     private final Queue<Table> turns = new ArrayDeque<>();
     private long roundStarted = System.nanoTime();
     private volatile @Nullable Object running;
 
-    Heartbeat(Tables tables, Recovery recovery) {
+    Heartbeat(Tables tables, Collection<Recovery> recoveries) {
         this.tables = tables;
-        this.recovery = recovery;
+        this.recoveries = recoveries;
     }
 
     synchronized void start() {
@@ -54,11 +55,13 @@ final class Heartbeat {
     /** Returns false while there is trouble, or work left over. */
     boolean beat() {
         try {
-            if (!recovery.watch()) {
+            if (recoveries.stream().filter(recovery -> !recovery.watch()).count() > 0) {
                 return false;
             }
-            recovery.newBusyTables()
-                    .forEach((name, shape) -> tables.adopt(name, shape).ifPresent(Table::follow));
+            for (Recovery recovery : recoveries) {
+                recovery.newBusyTables()
+                        .forEach((name, shape) -> tables.adopt(name, shape).ifPresent(Table::follow));
+            }
             takeTurns();
         } catch (RuntimeException e) {
             // Callers report trouble themselves, and the next beat tries again.

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What this instance knows of a table, without asking Redis. The counts are this instance's, since it started.
  *
  * @param period the one that is current, such as {@code 2027-01-02}
- * @param counter the highest known number of that period, or the last millisecond in the {@code millis} layout
+ * @param counter the highest known number of that period in any scope, or the last millisecond in the {@code millis} layout
  * @param usedShare of the period's numbers, from 0 to 1; always 0 in the {@code millis} layout
  * @param lateJumps the jumps that came too late to rule out repeats
  * @param lastJumpAt as text, so that it reads the same with every JSON library
@@ -16,6 +16,7 @@ public record TableStatus(
         String name,
         TableSettings.Layout layout,
         TableSettings.Mode mode,
+        TableSettings.Strategy recovery,
         String period,
         long counter,
         double usedShare,

@@ -3,10 +3,10 @@ package io.github.redisid.internal.core;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
+import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.internal.store.IndexEntry;
 import io.github.redisid.internal.support.Text;
 import java.time.Clock;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,23 +27,25 @@ final class Tables {
 
     private final BiFunction<TableSettings, Boolean, Table> create;
     private final IdFormat defaultFormat;
-    private final ZoneId zone;
+    private final Function<TableSettings, IdFormat> formats;
+    private final Strategy defaultRecovery;
     private final boolean anyNameWorks;
     private final Map<String, TableSettings> listedByFoldedName = new LinkedHashMap<>();
     private final Map<String, Table> byName = new ConcurrentHashMap<>();
 
     /** Each spelling that callers have used: the only lookup on the fast path. */
-    private final ConcurrentHashMap<String, Table> bySpelling = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<String, Series> bySpelling = new ConcurrentHashMap<>();
 
     private final List<TableListener> listeners = new ArrayList<>();
 
     /** The function makes a table, given whether it is listed. */
-    Tables(Settings settings, BiFunction<TableSettings, Boolean, Table> create) {
+    Tables(Settings settings, Clock clock, BiFunction<TableSettings, Boolean, Table> create) {
         this.create = create;
-        this.zone = settings.zone();
+        this.formats = table -> IdFormat.of(table, settings.zone(), clock);
+        this.defaultRecovery = settings.recovery();
         this.anyNameWorks = settings.tables().isEmpty();
-        TableSettings common = TableSettings.defaults(TableSettings.COMMON);
-        this.defaultFormat = IdFormat.of(common, zone, Clock.systemUTC());
+        TableSettings common = defaults(TableSettings.COMMON);
+        this.defaultFormat = formats.apply(common);
         listedByFoldedName.put(common.name(), common);
         for (TableSettings table : settings.tables()) {
             listedByFoldedName.put(TableSettings.fold(table.name()), table);
@@ -50,21 +53,19 @@ final class Tables {
         }
     }
 
-    Table get(@Nullable String name) {
-        Table table = name == null ? null : bySpelling.get(name);
-        return table != null ? table : resolve(TableSettings.checkName(name));
+    Series series(@Nullable String name) {
+        Series series = name == null ? null : bySpelling.get(name);
+        return series != null ? series : resolve(TableSettings.checkName(name)).series;
     }
 
     /** The way to read a table's IDs, which does not put the name in use. */
     IdFormat formatOf(@Nullable String name) {
-        Table table = name == null ? null : bySpelling.get(name);
-        if (table != null) {
-            return table.format;
+        Series series = name == null ? null : bySpelling.get(name);
+        if (series != null) {
+            return series.table.format;
         }
         String checked = TableSettings.checkName(name);
-        return listed(checked) != null
-                ? get(checked).format
-                : IdFormat.of(TableSettings.defaults(checked), zone, Clock.systemUTC());
+        return listed(checked) != null ? resolve(checked).format : formats.apply(defaults(checked));
     }
 
     IdFormat defaultFormat() {
@@ -87,6 +88,9 @@ final class Tables {
     synchronized Optional<Table> adopt(String name, String shape) {
         TableSettings listed = listedByFoldedName.get(TableSettings.fold(name));
         Table open = byName.get(listed == null ? name : listed.name());
+        if ((listed == null ? defaultRecovery : listed.recovery()) != Strategy.JUMP) {
+            return Optional.empty();
+        }
         if (open != null) {
             return Optional.of(open).filter(table -> table.format.shape().equals(shape));
         }
@@ -100,12 +104,19 @@ final class Tables {
                 && !listedByFoldedName.containsKey(TableSettings.fold(entry.name()));
     }
 
+    /** Whether the table can be asked for past days, which nothing but Redis counts. */
+    boolean needsOldDays(IndexEntry entry) {
+        TableSettings listed = listedByFoldedName.get(TableSettings.fold(entry.name()));
+        return listed != null && listed.recovery() == Strategy.NONE && listed.pattern() != null;
+    }
+
     synchronized void retireIfUnused(Table table) {
         String name = table.settings.name();
         if (!listedByFoldedName.containsKey(TableSettings.fold(name))
                 && table.isUnused()
                 && byName.remove(name, table)) {
             bySpelling.remove(name);
+
             listeners.forEach(listener -> listener.retired(table.view));
         }
     }
@@ -121,11 +132,11 @@ final class Tables {
                                 + " go unused for two days retire by themselves.",
                         name, Settings.MAX_TABLES));
             }
-            table = add(listed == null ? TableSettings.defaults(name) : listed, listed != null);
+            table = add(listed == null ? defaults(name) : listed, listed != null);
         }
         // A long name has more spellings than memory has room for.
         if (bySpelling.size() < 2 * Settings.MAX_TABLES) {
-            bySpelling.put(name, table);
+            bySpelling.put(name, table.series);
         }
         return table;
     }
@@ -145,6 +156,10 @@ final class Tables {
                         .map(TableSettings::name)
                         .collect(Collectors.joining(", ")),
                 hidden > 0 ? " and " + hidden + " more" : ""));
+    }
+
+    private TableSettings defaults(String name) {
+        return TableSettings.defaults(name).with(defaultRecovery);
     }
 
     private Table add(TableSettings settings, boolean listed) {

@@ -2,44 +2,51 @@ package io.github.redisid.internal.core;
 
 import io.github.redisid.RedisIdExhaustedException;
 import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.RedisIdTimeoutException;
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
 import io.github.redisid.internal.support.Text;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** How much of one table's period is used. Warns once when it runs low, and explains when it runs out. */
+/** How much of one table's period is used, in its fullest scope, and how many calls failed. Warns once when it runs low. */
 final class Usage {
 
     private static final Log LOG = LogFactory.getLog(RedisIdGenerator.class);
 
-    private final String table;
+    final String table;
+    final AtomicLong timeouts = new AtomicLong();
+    final AtomicLong exhaustions = new AtomicLong();
+    final AtomicLong otherFailures = new AtomicLong();
+
     private final IdFormat format;
-    private final ZoneId zone;
-    private final Map<Period, Long> highest = new HashMap<>(4);
+    private final Map<String, Highest> highestByField = new HashMap<>(4);
     private long keepUntil;
 
-    Usage(String table, IdFormat format, ZoneId zone) {
+    private record Highest(Reservation reply, String scope) {}
+
+    Usage(String table, IdFormat format) {
         this.table = table;
         this.format = format;
-        this.zone = zone;
     }
 
-    synchronized void note(Reservation reply, long now) {
+    synchronized void note(Reservation reply, String scope, long now) {
         Period period = reply.period();
-        long before = highest(period);
-        if (reply.last() <= before) {
+        Highest known = highestByField.get(period.field());
+        long before = known == null ? 0 : known.reply.last();
+        long newer = known == null || !known.scope.equals(scope) ? 0 : reply.generation() - known.reply.generation();
+        if (newer < 0 || (newer == 0 && reply.last() <= before)) {
             return;
         }
-        if (before == 0) {
-            highest.keySet().removeIf(old -> old.endsAt() <= now);
+        if (known == null) {
+            highestByField.values().removeIf(old -> old.reply.period().endsAt() <= now);
         }
-        highest.put(period, reply.last());
+        highestByField.put(period.field(), new Highest(reply, scope));
         keepUntil = Math.max(keepUntil, format.keepUntil(new CounterPosition(period, reply.last())));
         double share = share(reply.last());
         if (share >= TableStatus.NEARLY_EXHAUSTED
@@ -47,12 +54,13 @@ final class Usage {
                 && period.endsAt() > now) {
             LOG.warn(Text.format(
                     "Table %s has used %.0f%% of the numbers of %s. %s",
-                    table, Math.floor(share * 100), period.name(), allowMore()));
+                    table, Math.floor(share * 100), name(period, scope), allowMore()));
         }
     }
 
     synchronized long highest(Period period) {
-        return highest.getOrDefault(period, 0L);
+        Highest known = highestByField.get(period.field());
+        return known == null ? 0 : known.reply.last();
     }
 
     /** Whether the table has a counter that still matters. */
@@ -64,17 +72,30 @@ final class Usage {
         return format.capacity() == Long.MAX_VALUE ? 0 : Math.min(1.0, (double) counter / format.capacity());
     }
 
-    RedisIdExhaustedException exhausted(Period period, long left, int count) {
+    RuntimeException counted(RuntimeException failure) {
+        (failure instanceof RedisIdTimeoutException
+                        ? timeouts
+                        : failure instanceof RedisIdExhaustedException ? exhaustions : otherFailures)
+                .incrementAndGet();
+        return failure;
+    }
+
+    RedisIdExhaustedException exhausted(Period period, String scope, long left, int count) {
         String state = left == 0
-                ? Text.format("has used all %,d numbers of %s", format.capacity(), period.name())
-                : Text.format("has %,d numbers left for %s, too few for a batch of %,d", left, period.name(), count);
+                ? Text.format("has used all %,d numbers of %s", format.capacity(), name(period, scope))
+                : Text.format(
+                        "has %,d numbers left for %s, too few for a batch of %,d", left, name(period, scope), count);
         return new RedisIdExhaustedException(
-                Text.format("Table %s %s. It starts again at midnight (%s). %s", table, state, zone, allowMore()));
+                Text.format("Table %s %s. %s %s", table, state, format.restartsAt(), allowMore()));
+    }
+
+    private static String name(Period period, String scope) {
+        return period.name() + (scope.isEmpty() ? "" : " in scope " + Text.quote(scope));
     }
 
     private String allowMore() {
         return Text.format(
-                "To allow more, raise its digits (now %d, at most 11) under redis-id.tables; a rolling deploy is safe.",
-                format.digits());
+                "To allow more, raise its digits (now %d, at most %d) under redis-id.tables; a rolling deploy is safe.",
+                format.digits(), format.maxDigits());
     }
 }

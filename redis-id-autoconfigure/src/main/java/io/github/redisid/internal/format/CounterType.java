@@ -1,5 +1,7 @@
 package io.github.redisid.internal.format;
 
+import java.time.Duration;
+
 /** How a counter moves. Each type has a Lua file of its name. */
 public enum CounterType {
     /** Counts up from 0. */
@@ -12,6 +14,16 @@ public enum CounterType {
 
     /** Names the second field that is stored beside the counter. */
     public final String detail;
+
+    /** The value below which the counter cannot be at that time, even if it was never used. */
+    public long leastAt(long epochMillis) {
+        return this == MILLIS ? epochMillis * unit : 0;
+    }
+
+    /** Whether a skip takes over half of what is left, or moves time by over a day. */
+    public boolean isFar(long from, long to, long capacity) {
+        return to - from > (this == MILLIS ? Duration.ofDays(1).toMillis() * unit : (capacity - from) / 2);
+    }
 
     CounterType(long unit, String detail) {
         this.unit = unit;

@@ -19,13 +19,8 @@ public interface IdFormat {
         };
     }
 
-    /** Names the layout and its digits in the index and the state file. */
+    /** Names how the counters are divided, and after a slash their digits, such as {@code monthly-by-shop/4}. */
     String shape();
-
-    /** Equal for two formats exactly when their resets and the names of their scopes are, such as {@code month/shop}. */
-    String counterRule();
-
-    boolean isScoped();
 
     /** A sentence that says when a counter that is used up starts again. */
     String restartsAt();
@@ -67,21 +62,14 @@ public interface IdFormat {
      */
     IdPrinter printer(Map<String, Object> values, @Nullable LocalDate date);
 
-    /** For a table that needs no values, as is {@link #toLong}. */
-    String toText(Period period, long counter);
-
-    long toLong(Period period, long counter);
+    /** An ID for a log line, or its number and period where it cannot be printed without values. */
+    String nameOf(Period period, long counter);
 
     /** Reads an ID; an {@link IllegalArgumentException} says why it is none. */
     ParsedId parse(@Nullable String id);
 
     /** Finds an ID's counter, which may be 0. The values supply what the ID does not print of its scope. */
     Located locate(@Nullable String id, Map<String, Object> values);
-
-    /** Where the counter must stand for later IDs to lie above this one. */
-    default CounterPosition positionAfter(@Nullable String id) {
-        return locate(id, Map.of()).position();
-    }
 
     /** A counter's value for a log line. */
     String describe(CounterPosition position);

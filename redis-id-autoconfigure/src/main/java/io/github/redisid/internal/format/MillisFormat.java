@@ -26,7 +26,7 @@ final class MillisFormat implements IdFormat, IdPrinter {
      * A range is used up before it ends, although it first waits behind another, and moves the table's time on by 50 ms
      * at most. Ranges of one size that end half used would favour some shards, so the size varies.
      */
-    private static final RangePolicy RANGES = new RangePolicy(400, 50 * SEQUENCES, 800, 1000, 0);
+    private static final RangePolicy RANGES = new RangePolicy(400, 50 * SEQUENCES, 800, 1000, 0, true);
 
     private final String table;
     private final Values noValues;
@@ -43,16 +43,6 @@ final class MillisFormat implements IdFormat, IdPrinter {
     @Override
     public String shape() {
         return "millis";
-    }
-
-    @Override
-    public String counterRule() {
-        return "millis";
-    }
-
-    @Override
-    public boolean isScoped() {
-        return false;
     }
 
     @Override
@@ -140,6 +130,11 @@ final class MillisFormat implements IdFormat, IdPrinter {
     @Override
     public long toLong(Period period, long counter) {
         return counter * 10 + ThreadLocalRandom.current().nextInt(10);
+    }
+
+    @Override
+    public String nameOf(Period period, long counter) {
+        return toText(period, counter);
     }
 
     @Override

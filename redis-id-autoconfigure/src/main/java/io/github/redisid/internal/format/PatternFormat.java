@@ -12,7 +12,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -90,17 +89,10 @@ final class PatternFormat implements IdFormat {
             case YEAR -> "yearly";
             case NEVER -> "endless";
         };
-        return rhythm + (isScoped() ? "-scoped/" : "/") + table.digits();
+        return rhythm + (isScoped() ? "-by-" + String.join("+", table.scope()) : "") + "/" + table.digits();
     }
 
-    @Override
-    public String counterRule() {
-        return table.reset().name().toLowerCase(Locale.ROOT)
-                + (isScoped() ? "/" + String.join("+", table.scope()) : "");
-    }
-
-    @Override
-    public boolean isScoped() {
+    private boolean isScoped() {
         return !table.scope().isEmpty();
     }
 
@@ -159,12 +151,10 @@ final class PatternFormat implements IdFormat {
         return Math.min(position.period().endsAt(), Long.MAX_VALUE - DAY) + DAY;
     }
 
-    /** Nothing refreshes an idle scope, so its ranges end soon, and are sized to be used up before that. */
     @Override
     public RangePolicy rangePolicy() {
-        return isScoped()
-                ? new RangePolicy(4000, size / 10_000, 0, 10_000, END_GUARD)
-                : new RangePolicy(10_000, size / 10_000, 0, 2 * DAY, END_GUARD);
+        RangePolicy usual = new RangePolicy(10_000, size / 10_000, 0, 2 * DAY, END_GUARD, true);
+        return isScoped() ? usual.brief() : usual;
     }
 
     @Override
@@ -204,13 +194,8 @@ final class PatternFormat implements IdFormat {
     }
 
     @Override
-    public String toText(Period period, long number) {
-        return (plain != null ? plain : printer(Map.of(), null)).toText(period, number);
-    }
-
-    @Override
-    public long toLong(Period period, long number) {
-        return (plain != null ? plain : printer(Map.of(), null)).toLong(period, number);
+    public String nameOf(Period period, long number) {
+        return plain != null ? plain.toText(period, number) : Text.format("number %,d of %s", number, period.name());
     }
 
     @Override

@@ -1,27 +1,45 @@
 package io.github.redisid.internal.recovery;
 
 import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** One table's counter, in whichever period is asked for. No method blocks. */
+/** The counters of one table and scope: one for each period. No method blocks. */
 public interface Counter {
 
     /**
-     * Raises the counter to {@code least} if it is lower, and then takes {@code count} numbers, or none.
+     * Takes {@code count} numbers, or none. A count of 0 only looks.
      *
      * @param wanted turns false when nobody waits any more
      */
-    CompletableFuture<Reservation> reserve(CounterPosition least, long count, BooleanSupplier wanted);
+    CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted);
+
+    /** Raises the counter to there if it is lower. */
+    CompletableFuture<Reservation> skipTo(CounterPosition least);
+
+    /**
+     * The step that sets the counter, even to a lower value. It may be tried again, and takes effect once.
+     *
+     * @param before what a look has just shown
+     */
+    Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before);
+
+    /** The counters of another scope of this table, or with "" a second view of these, for chosen dates. */
+    Counter forScope(String scope, Consumer<Reservation> listener);
 
     /** Whether the strategy has anything to remember, which it keeps up to date in {@link #refresh}. */
     default boolean remembers() {
         return false;
     }
 
-    /** Looks at the counter of the current period, and takes nothing. */
-    CompletableFuture<?> refresh();
+    /** A look in the background, which is as cheap as the strategy can make it. */
+    default CompletableFuture<?> refresh(Period current) {
+        return reserve(current, 0, () -> true);
+    }
 
     default JumpCount jumps() {
         return JumpCount.NONE;

@@ -6,13 +6,13 @@ import java.time.Duration;
  * Times the wait after a loss on this instance's own clock. Redis ends the wait by its time too, but may refuse TIME, or
  * have a clock that steps back.
  */
-final class LossWait {
+public final class LossWait {
 
     private final long waitNanos;
     private long loss;
     private long endsAt;
 
-    LossWait(Duration wait) {
+    public LossWait(Duration wait) {
         this.waitNanos = wait.toNanos();
     }
 
@@ -22,7 +22,7 @@ final class LossWait {
      * @param stillWaiting whether the same caller has been waiting since an earlier loss. All instances are then
      *     connected and report sooner, and a full wait for each eviction would outlast the caller's timeout
      */
-    synchronized boolean note(long lossTime, boolean stillWaiting) {
+    public synchronized boolean note(long lossTime, boolean stillWaiting) {
         if (lossTime == loss) {
             return false;
         }
@@ -33,7 +33,7 @@ final class LossWait {
     }
 
     /** The time of the loss that has been waited out, or 0. */
-    synchronized long waitedFor() {
+    public synchronized long waitedFor() {
         return System.nanoTime() - endsAt >= 0 ? loss : 0;
     }
 }

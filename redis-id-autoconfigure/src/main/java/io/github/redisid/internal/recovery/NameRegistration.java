@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
  * One table's entry in the shared index. The first spelling of a name decides its key, so that {@code order} and {@code
  * ORDER} never become two counters. A listed table, or one that is in use, follows that spelling; any other is refused.
  */
-final class NameRegistration {
+public final class NameRegistration {
 
     private final String table;
     private final IdFormat format;
@@ -24,7 +24,7 @@ final class NameRegistration {
 
     private record Registered(IndexEntry entry, String key, long indexSince) {}
 
-    NameRegistration(String table, IdFormat format, boolean listed, SharedIndex index) {
+    public NameRegistration(String table, IdFormat format, boolean listed, SharedIndex index) {
         this.table = table;
         this.format = format;
         this.listed = listed;
@@ -32,33 +32,43 @@ final class NameRegistration {
         this.registered = new Registered(new IndexEntry(table, "", "", false), index.keys.table(table), -1);
     }
 
-    String spelling() {
+    public String spelling() {
         return registered.entry.name();
     }
 
-    String key() {
+    public String key() {
         return registered.key;
     }
 
+    /** A table without a scope has all its periods in one hash. */
+    public String key(Period period, String scope) {
+        return scope.isEmpty() ? key() : index.keys.scoped(table, period.field(), scope);
+    }
+
     /** Whether the index says that the table's hash has existed. */
-    boolean isUsed() {
+    public boolean isUsed() {
         return registered.entry.used();
     }
 
-    boolean isInCurrentIndex() {
+    public boolean isInCurrentIndex() {
         return registered.indexSince == index.since();
     }
 
     /** An unlisted table registers again each day, which keeps it from being retired. */
-    boolean isCurrent(Period period) {
+    public boolean isCurrent(Period period) {
         return isInCurrentIndex() && (listed || registered.entry.lastDay().compareTo(period.field()) >= 0);
     }
 
-    IndexEntry entry(String lastDay, boolean used) {
+    public IndexEntry entry(String lastDay, boolean used) {
         return new IndexEntry(spelling(), format.shape(), listed ? "" : lastDay, used);
     }
 
-    CompletableFuture<Void> register(Period period, boolean used, BooleanSupplier wanted) {
+    /** Registers the table unless that is done. */
+    public CompletableFuture<?> ensure(Period period, BooleanSupplier wanted) {
+        return isCurrent(period) ? CompletableFuture.completedFuture(null) : register(period, false, wanted);
+    }
+
+    public CompletableFuture<Void> register(Period period, boolean used, BooleanSupplier wanted) {
         return index.exchange(List.of(entry(period.field(), used))).thenAccept(reply -> {
             IndexEntry standing =
                     reply.parsedEntries().get(0).orElseThrow(() -> reply.held() ? Replies.held() : indexIsFull());
@@ -68,6 +78,10 @@ final class NameRegistration {
                                 + " other's IDs. Write it as %2$s, or list it under redis-id.tables.",
                         table, standing.name()));
             }
+            if (!standing.shape().equals(format.shape())) {
+                throw Replies.otherRule(
+                        table, Text.format("the index %s has it as %s", index.keys.index(), standing.shape()));
+            }
             accept(standing, reply.since());
             if (!wanted.getAsBoolean()) {
                 throw Failures.retryable("The first contact with Redis was slow.");
@@ -76,11 +90,11 @@ final class NameRegistration {
     }
 
     /** A retired table's hash has taken its cutoff with it, so the index's stands in. */
-    boolean mayBeRetired(Period period) {
+    public boolean mayBeRetired(Period period) {
         return !listed && period.field().compareTo(index.last().retiredBefore()) < 0;
     }
 
-    void accept(IndexEntry standing, long indexSince) {
+    public void accept(IndexEntry standing, long indexSince) {
         registered = new Registered(standing, index.keys.table(standing.name()), indexSince);
     }
 

@@ -3,7 +3,9 @@ package io.github.redisid.internal.recovery;
 import io.github.redisid.internal.client.ScriptRunner;
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.store.CounterRequest;
 import io.github.redisid.internal.store.CounterStore;
 import io.github.redisid.internal.store.Keys;
@@ -13,42 +15,28 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Plain {@code HINCRBY}: after a loss, numbers repeat. */
 public final class NoRecovery implements Recovery {
 
+    private static final long FOR_EVER = Duration.ofDays(36_500).toMillis();
+
     private final CounterStore store;
     private final SharedIndex index;
     private final Clock clock;
+    private final long retention;
 
-    public NoRecovery(ScriptRunner redis, Keys keys, Clock clock) {
+    public NoRecovery(ScriptRunner redis, Settings settings, Clock clock) {
         this.store = CounterStore.plain(redis);
-        this.index = new SharedIndex(redis, keys, clock, Duration.ZERO);
+        this.index = new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO);
         this.clock = clock;
+        this.retention = settings.ledgerRetention().plusDays(2).toMillis();
     }
 
     @Override
     public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
-        NameRegistration name = new NameRegistration(table, format, listed, index);
-        return new Counter() {
-            @Override
-            public CompletableFuture<Reservation> reserve(CounterPosition least, long count, BooleanSupplier wanted) {
-                return name.isCurrent(least.period())
-                        ? send(least, count)
-                        : name.register(least.period(), false, wanted).thenCompose(done -> send(least, count));
-            }
-
-            @Override
-            public CompletableFuture<?> refresh() {
-                return send(new CounterPosition(format.periodAt(clock.millis()), 0), 0);
-            }
-
-            private CompletableFuture<Reservation> send(CounterPosition least, long count) {
-                return store.reserve(name.key(), format, least, count, clock.millis(), CounterRequest.History.NONE)
-                        .thenApply(
-                                reply -> Replies.toReservation(table, format, least.period(), count, reply, listener));
-            }
-        };
+        return new PlainCounter(new NameRegistration(table, format, listed, index), format, "", listener);
     }
 
     @Override
@@ -58,6 +46,62 @@ public final class NoRecovery implements Recovery {
 
     @Override
     public List<String> weaknesses() {
-        return List.of("redis-id.recovery.enabled is false");
+        return List.of("Recovery is off for some or all tables, whose IDs repeat when Redis loses writes");
+    }
+
+    private final class PlainCounter implements Counter {
+        private final NameRegistration name;
+        private final IdFormat format;
+        private final String scope;
+        private final Consumer<Reservation> listener;
+
+        PlainCounter(NameRegistration name, IdFormat format, String scope, Consumer<Reservation> listener) {
+            this.name = name;
+            this.format = format;
+            this.scope = scope;
+            this.listener = listener;
+        }
+
+        @Override
+        public CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted) {
+            return request(new CounterPosition(period, 0), count, 0, wanted);
+        }
+
+        @Override
+        public CompletableFuture<Reservation> skipTo(CounterPosition least) {
+            return request(least, 0, 0, () -> true);
+        }
+
+        @Override
+        public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
+            long generation = Replies.nextGeneration(before);
+            return () -> request(position, 0, generation, () -> true);
+        }
+
+        @Override
+        public Counter forScope(String otherScope, Consumer<Reservation> otherListener) {
+            return new PlainCounter(name, format, otherScope, otherListener);
+        }
+
+        private CompletableFuture<Reservation> request(
+                CounterPosition least, long count, long restartAt, BooleanSupplier wanted) {
+            Period period = least.period();
+            return name.ensure(period, wanted).thenCompose(registered -> {
+                long now = clock.millis();
+                // A scope's key lasts for as long as a date in its period may be chosen.
+                long life = Math.max(1, Math.min(period.endsAt(), now + FOR_EVER) - now + retention);
+                return store.reserve(
+                                name.key(period, scope),
+                                format,
+                                least,
+                                count,
+                                restartAt,
+                                scope.isEmpty() ? 0 : life,
+                                now,
+                                CounterRequest.History.NONE)
+                        .thenApply(reply ->
+                                Replies.toReservation(name.spelling(), format, period, count, reply, listener));
+            });
+        }
     }
 }

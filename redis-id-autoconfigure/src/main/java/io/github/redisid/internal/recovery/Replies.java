@@ -16,11 +16,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Turns the script's reply into a reservation, or into the reason why there is none. */
-final class Replies {
+public final class Replies {
 
     private Replies() {}
 
-    static Reservation toReservation(
+    public static Reservation toReservation(
             String table,
             IdFormat format,
             Period period,
@@ -32,8 +32,8 @@ final class Replies {
         }
         long unit = format.counterType().unit;
         boolean granted = reply.status() == CounterReply.Status.OK;
-        var reservation =
-                new Reservation(period, granted, reply.counter() * unit + reply.sequence(), reply.floor() * unit);
+        var reservation = new Reservation(
+                period, granted, reply.counter() * unit + reply.sequence(), reply.floor() * unit, reply.generation());
         listener.accept(reservation);
         if (reply.status() == CounterReply.Status.HELD) {
             throw held();
@@ -42,23 +42,36 @@ final class Replies {
     }
 
     /** Looks at a key that no table can have, and then at whether the index admits new names. */
-    static CompletableFuture<Boolean> rehearse(SharedIndex index, CounterStore store, IdFormat format, Clock clock) {
+    public static CompletableFuture<Boolean> rehearse(
+            SharedIndex index, CounterStore store, IdFormat format, Clock clock) {
         long now = clock.millis();
         var start = new CounterPosition(format.periodAt(now), 0);
-        return store.reserve(index.keys.table(""), format, start, 0, now, CounterRequest.History.NONE)
+        return store.reserve(index.keys.table(""), format, start, 0, 0, 0, now, CounterRequest.History.NONE)
                 .thenCompose(reply -> index.exchange(List.of()))
                 .thenApply(reply -> !reply.held());
     }
 
-    static RedisIdException held() {
+    public static RedisIdException held() {
         return Failures.retryable(
                 "Redis is new or has lost writes, and running instances get a moment to report what they know.");
     }
 
-    static RedisIdException pruned(String table, Period period) {
+    public static RedisIdException pruned(String table, Period period) {
         return new RedisIdException(Text.format(
                 "Table %s cannot issue IDs for %s: the cleaner has removed that day, so they might repeat."
-                        + " Correct this instance's clock, which is days behind the others.",
+                        + " If the date was not chosen on purpose, correct this instance's clock, which is days behind the others.",
                 table, period.name()));
+    }
+
+    public static RedisIdException otherRule(String table, String evidence) {
+        return new RedisIdException(Text.format(
+                "Table %s was used with another reset or scope (%s), so its counters would start again and might repeat"
+                        + " IDs. Change the setting back, or give the table a new name and call skipPast with its highest IDs.",
+                table, evidence));
+    }
+
+    /** A generation that follows the one in the reply. */
+    public static long nextGeneration(Reservation reply) {
+        return Math.max(System.currentTimeMillis(), reply.generation() + 1);
     }
 }

@@ -13,14 +13,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** This instance's view of the index, and what it has yet to tell the others there. */
-final class SharedIndex {
+public final class SharedIndex {
 
     private static final long BETWEEN_INSPECTIONS = Duration.ofMinutes(1).toNanos();
     private static final IndexStore.Reply NO_REPLY =
             new IndexStore.Reply("", 0, false, true, 0, 0, "", "", "", true, "");
 
-    final Keys keys;
-    final ProcessTrust processTrust = new ProcessTrust();
+    public final Keys keys;
+    public final ProcessTrust processTrust = new ProcessTrust();
 
     private final IndexStore store;
     private final Clock clock;
@@ -33,7 +33,7 @@ final class SharedIndex {
     private volatile String evictionPolicy = "";
     private volatile long nextInspection = System.nanoTime();
 
-    SharedIndex(ScriptRunner redis, Keys keys, Clock clock, Duration lossWait) {
+    public SharedIndex(ScriptRunner redis, Keys keys, Clock clock, Duration lossWait) {
         this.store = new IndexStore(redis, keys);
         this.keys = keys;
         this.clock = clock;
@@ -42,7 +42,7 @@ final class SharedIndex {
     }
 
     /** Registers the entries, if any, and brings this view up to date. */
-    CompletableFuture<IndexStore.Reply> exchange(List<IndexEntry> entries) {
+    public CompletableFuture<IndexStore.Reply> exchange(List<IndexEntry> entries) {
         long now = clock.millis();
         boolean alarming = alarm.getAndSet(false);
         boolean inspect = System.nanoTime() - nextInspection >= 0;
@@ -81,38 +81,38 @@ final class SharedIndex {
         last = reply;
     }
 
-    IndexStore.Reply last() {
+    public IndexStore.Reply last() {
         return last;
     }
 
-    long since() {
+    public long since() {
         return last.since();
     }
 
-    long waitMillis() {
+    public long waitMillis() {
         return waitMillis;
     }
 
     /** The server to which all running instances have had time to report, if there is one. */
-    String settledServer() {
+    public String settledServer() {
         IndexStore.Reply reply = last;
         return reply.held() ? "" : reply.server();
     }
 
-    String evictionPolicy() {
+    public String evictionPolicy() {
         return evictionPolicy;
     }
 
     /** From now on, an index that is not the one this instance knows proves a loss. */
-    void noteUse() {
+    public void noteUse() {
         remembers = true;
     }
 
-    void raiseAlarm() {
+    public void raiseAlarm() {
         alarm.set(true);
     }
 
-    void offerBusy(String table, String shape) {
+    public void offerBusy(String table, String shape) {
         String entry = table + "=" + shape;
         if (!("," + last.busy() + ",").contains("," + entry + ",")) {
             busy.set(entry);

@@ -1,4 +1,4 @@
-/** What happens when Redis forgets: one {@code Recovery} for each strategy. Not API. */
+/** What all strategies for a loss in Redis share, and the one that does nothing. Not API. */
 @NullMarked
 package io.github.redisid.internal.recovery;
 

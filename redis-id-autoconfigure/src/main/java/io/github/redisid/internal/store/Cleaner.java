@@ -20,7 +20,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
-import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.DirectFieldAccessor;
@@ -42,25 +41,26 @@ public final class Cleaner implements RedisIdCleaner {
     private final Keys keys;
     private final Settings settings;
     private final Clock clock;
+    private final CleaningRules rules;
     private final Pruner pruner;
     private final LockRegistry<?> locks;
     private final ThreadPoolExecutor thread = Threads.pool("cleaner", 1);
+
+    /** The ledger limits its own statements, and may have many to run. */
+    private volatile boolean pastRedis;
 
     record AskTime() {}
 
     record Time(long epochSecond) {}
 
     public Cleaner(
-            ScriptRunner redis,
-            RedisConnectionFactory factory,
-            Settings settings,
-            Clock clock,
-            Predicate<IndexEntry> mayRetire) {
+            ScriptRunner redis, RedisConnectionFactory factory, Settings settings, Clock clock, CleaningRules rules) {
+        this.rules = rules;
         this.redis = redis;
         this.keys = new Keys(settings.keyPrefix());
         this.settings = settings;
         this.clock = clock;
-        this.pruner = new Pruner(redis, keys, new KeyScan(redis, factory, keys), mayRetire);
+        this.pruner = new Pruner(redis, keys, new KeyScan(redis, factory, keys), rules, settings.ledgerRetention());
         this.locks = privateRegistry(factory, keys.lockRegistry());
     }
 
@@ -84,7 +84,7 @@ public final class Cleaner implements RedisIdCleaner {
         try {
             return awaitWhileRedisAnswers(run);
         } catch (ExecutionException e) {
-            throw Failures.forThisCaller(ScriptRunner.explain(e.getCause(), keys.tablePattern()));
+            throw Failures.forThisCaller(ScriptRunner.explain(Failures.unwrap(e), keys.tablePattern()));
         } catch (InterruptedException e) {
             throw Failures.interrupted(e);
         } finally {
@@ -99,7 +99,7 @@ public final class Cleaner implements RedisIdCleaner {
             try {
                 return run.get(timeout, MILLISECONDS);
             } catch (TimeoutException e) {
-                if (pruner.progress().equals(before)) {
+                if (!pastRedis && pruner.progress().equals(before)) {
                     throw new RedisIdTimeoutException(
                             Text.format(
                                     "The cleaner got no answer from Redis within %,d ms (redis-id.timeout).", timeout),
@@ -124,8 +124,11 @@ public final class Cleaner implements RedisIdCleaner {
             if (days > 0) {
                 LOG.info(Text.format("Removed %,d old days, keeping %s and later.", days, today.minusDays(1)));
             }
+            pastRedis = true;
+            rules.afterRedis().accept(today);
             return days;
         } finally {
+            pastRedis = false;
             release(lock);
         }
     }

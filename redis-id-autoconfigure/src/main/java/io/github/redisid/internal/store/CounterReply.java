@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param floor numbers up to this one must no longer be handed out
  * @param run when the unbroken stretch of counting began that the counter is in
+ * @param generation when the counter was last started again by hand, or 0
  * @param time Redis's, in epoch milliseconds
  * @param covered a jump by an instance that remembers nothing would land here or higher
  * @param digits the digits by which this period's jumps are sized
@@ -18,6 +19,7 @@ public record CounterReply(
         long sequence,
         long floor,
         long run,
+        long generation,
         long time,
         long covered,
         long digits,
@@ -59,6 +61,4 @@ public record CounterReply(
         /** A further instance has reported a higher number, before any was issued. */
         REPORTED
     }
-
-    record Corruption(String field, String value) {}
 }

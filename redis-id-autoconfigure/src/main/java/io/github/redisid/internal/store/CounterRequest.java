@@ -5,18 +5,28 @@ package io.github.redisid.internal.store;
  *
  * @param count how many numbers to take; 0 only looks
  * @param skipTo raises the counter to this first, if it is lower
+ * @param restartAt if not 0, sets the counter to {@code skipTo} even if it is higher, as the generation of this time
+ * @param expiresIn if not 0, the key's life from now on
  * @param now the caller's time, for a Redis that refuses TIME
  * @param history what the caller knows of the counter's past; the script that never jumps ignores it
  */
 public record CounterRequest(
-        String field, String detailField, long digits, long count, long skipTo, long now, History history) {
+        String field,
+        String detailField,
+        long digits,
+        long count,
+        long skipTo,
+        long restartAt,
+        long expiresIn,
+        long now,
+        History history) {
 
     /**
      * Facts, and never an order to jump, so that a request which runs twice costs a gap at most.
      *
      * @param opens from when on numbers of this period may have been issued
      * @param used whether the table's hash is known to have existed
-     * @param high the highest value that the caller has seen, with its sequence, floor, run, digits and time
+     * @param high the highest value that the caller has seen, with its sequence, floor, run, digits, time and generation
      * @param hostHigh the highest value that this host has seen in any other Redis, or -1 if it never used the table
      * @param suspectSince a table that Redis does not know may have been lost at this time
      * @param waitMillis how long running instances get to report after a loss
@@ -33,6 +43,7 @@ public record CounterRequest(
             long highRun,
             long highDigits,
             long highSeenAt,
+            long highGeneration,
             long hostHigh,
             long suspectSince,
             long waitMillis,
@@ -40,6 +51,6 @@ public record CounterRequest(
             String settledServer,
             boolean trustProcess) {
 
-        public static final History NONE = new History(0, false, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, "", false);
+        public static final History NONE = new History(0, false, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, "", false);
     }
 }

@@ -1,11 +1,9 @@
 package io.github.redisid.internal.store;
 
-import io.github.redisid.RedisIdException;
 import io.github.redisid.internal.client.ScriptRunner;
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.CounterType;
 import io.github.redisid.internal.format.IdFormat;
-import io.github.redisid.internal.support.Text;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -39,23 +37,32 @@ public final class CounterStore {
         return new CounterStore(redis, "plain");
     }
 
-    /** Raises the counter to {@code least} if it is lower, and then takes {@code count} numbers, or none. */
+    /** Raises the counter to {@code least} if it is lower, or sets it there with a {@code restartAt}, and then takes {@code count} numbers, or none. */
     public CompletableFuture<CounterReply> reserve(
-            String key, IdFormat format, CounterPosition least, long count, long now, CounterRequest.History history) {
+            String key,
+            IdFormat format,
+            CounterPosition least,
+            long count,
+            long restartAt,
+            long expiresIn,
+            long now,
+            CounterRequest.History history) {
         CounterType type = format.counterType();
         String field = least.period().field();
         var request = new CounterRequest(
-                field, field + ":" + type.detail, format.digits(), count, least.counter() / type.unit, now, history);
+                field,
+                field + ":" + type.detail,
+                format.digits(),
+                count,
+                least.counter() / type.unit,
+                restartAt,
+                expiresIn,
+                now,
+                history);
         return Objects.requireNonNull(scripts.get(type))
                 .run(redis, key, request)
                 .thenApply(reply -> {
-                    CounterReply.Corruption corruption = reply.corruption();
-                    if (corruption != null) {
-                        throw new RedisIdException(Text.format(
-                                "Field %s of %s holds %s, which is not a whole number in its range. Nothing was changed."
-                                        + " Use HSET to restore it; a counter must be at least the highest number issued.",
-                                corruption.field(), key, Text.quote(corruption.value())));
-                    }
+                    Corruption.check(reply.corruption(), key);
                     return reply;
                 });
     }

@@ -1,5 +1,10 @@
 package io.github.redisid.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisid.internal.settings.TableSettings;
+import java.net.URLEncoder;
+
 /**
  * The names of the keys. Only tables match {@code <key-prefix>:*}, because hand-written cleaners expect nothing else there.
  *
@@ -9,6 +14,11 @@ public record Keys(String prefix) {
 
     public String table(String name) {
         return prefix + name;
+    }
+
+    /** Each scope and period has a key, so that it can expire. No character of a scope can choose a Cluster slot. */
+    public String scoped(String table, String field, String scope) {
+        return besideTables("scope:") + TableSettings.fold(table) + "|" + field + "|" + URLEncoder.encode(scope, UTF_8);
     }
 
     String tablePattern() {

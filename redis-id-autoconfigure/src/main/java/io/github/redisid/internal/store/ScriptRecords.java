@@ -12,6 +12,8 @@ public final class ScriptRecords {
         return Stream.of(
                         CounterRequest.class,
                         CounterReply.class,
+                        Corruption.class,
+                        BlockStore.class,
                         IndexStore.class,
                         KeyScan.class,
                         Pruner.class,

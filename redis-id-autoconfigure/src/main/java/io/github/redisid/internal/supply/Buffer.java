@@ -20,8 +20,9 @@ interface Buffer {
         return null;
     }
 
-    default boolean holdsNumbers() {
-        return false;
+    /** The number that it would hand out next. */
+    default @Nullable CounterPosition peek() {
+        return null;
     }
 
     /** Whether it is running low, with no further range in stock. */

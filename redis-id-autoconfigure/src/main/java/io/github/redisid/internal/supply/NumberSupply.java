@@ -125,8 +125,9 @@ public final class NumberSupply {
         buffer.applyFloor(reservation);
     }
 
-    public boolean holdsNumbers() {
-        return buffer.holdsNumbers();
+    /** The next number in memory, if there is one. */
+    public @Nullable CounterPosition peek() {
+        return buffer.peek();
     }
 
     /** Forgets the numbers in memory. */

@@ -1,6 +1,7 @@
 package io.github.redisid.internal.supply;
 
 import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Consecutive numbers in memory, which any thread may draw from. The inherited value is the next one. */
@@ -13,7 +14,9 @@ public final class Range extends AtomicLong {
     public final Period period;
     final long first;
     final long end;
+    final long generation;
     final long endsAt;
+    private final long startsAt;
 
     /** Set while a timer guards the range's end, so that callers need not read the clock. */
     volatile boolean skipClockCheck;
@@ -23,10 +26,13 @@ public final class Range extends AtomicLong {
 
     private final Runnable refill;
 
-    Range(Period period, long first, long size, long endsAt, Runnable refill) {
-        super(first);
-        this.period = period;
-        this.first = first;
+    /** Holds the last {@code size} numbers of the reservation, for use between those times. */
+    Range(Reservation reservation, long size, long startsAt, long endsAt, Runnable refill) {
+        super(reservation.last() - size + 1);
+        this.period = reservation.period();
+        this.generation = reservation.generation();
+        this.startsAt = startsAt;
+        this.first = get();
         this.end = first + size;
         this.refillAt = first + size / 4;
         this.endsAt = endsAt;
@@ -34,7 +40,7 @@ public final class Range extends AtomicLong {
     }
 
     static Range empty() {
-        return new Range(Period.NONE, 0, 0, Long.MIN_VALUE, () -> {});
+        return new Range(new Reservation(Period.NONE, true, 0, 0, 0), 0, 0, Long.MIN_VALUE, () -> {});
     }
 
     public long next() {
@@ -49,7 +55,7 @@ public final class Range extends AtomicLong {
     }
 
     boolean isLiveAt(long now) {
-        return now < endsAt && now >= period.startsAt();
+        return now < endsAt && now >= startsAt;
     }
 
     long take(int count) {

@@ -7,10 +7,12 @@ import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.RangePolicy;
 import io.github.redisid.internal.format.Reservation;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ final class RangeBuffer implements Buffer {
     private static final long VERY_BUSY_PER_MILLISECOND = 100;
     private static final long UNCHECKED_MILLIS = 1000;
 
+    private static final Comparator<Reservation> BY_FLOOR =
+            Comparator.comparingLong(Reservation::generation).thenComparingLong(Reservation::floor);
+
     private final RangePolicy policy;
     private final Clock clock;
     private final ScheduledExecutorService timer;
@@ -37,7 +42,7 @@ final class RangeBuffer implements Buffer {
     private long issuedByOldRanges;
 
     /** Kept, because a range reserved before a floor rose may still be on its way. */
-    private final Map<Period, Long> floors = new HashMap<>();
+    private final Map<Period, Reservation> floors = new HashMap<>();
 
     /** The demand is measured from the last reservation that arrived, so one that fails is asked for again in full. */
     private Sample measuredFrom = new Sample(0, 0);
@@ -86,7 +91,8 @@ final class RangeBuffer implements Buffer {
     }
 
     private void guardByTimer(Range range, long now) {
-        long millis = Math.min(UNCHECKED_MILLIS, range.endsAt - policy.endGuard() - now);
+        long guardedFrom = policy.endsWithPeriod() ? range.period.endsAt() - policy.endGuard() : Long.MAX_VALUE;
+        long millis = Math.min(UNCHECKED_MILLIS, Math.min(range.endsAt, guardedFrom) - now);
         if (veryBusy && millis > 0 && clock.getClass() == Clock.systemUTC().getClass()) {
             range.skipClockCheck = true;
             timer.schedule(() -> range.skipClockCheck = false, millis, MILLISECONDS);
@@ -94,9 +100,12 @@ final class RangeBuffer implements Buffer {
     }
 
     @Override
-    public synchronized boolean holdsNumbers() {
+    public synchronized @Nullable CounterPosition peek() {
         long now = clock.millis();
-        return (current.get() < current.end && current.isLiveAt(now)) || (ahead != null && ahead.isLiveAt(now));
+        Range range = current.get() < current.end && current.isLiveAt(now) ? current : ahead;
+        return range == null || !range.isLiveAt(now)
+                ? null
+                : new CounterPosition(range.period, Math.min(range.get(), range.end - 1));
     }
 
     @Override
@@ -122,8 +131,10 @@ final class RangeBuffer implements Buffer {
         measuredFrom = askedAt;
         Period period = reservation.period();
         floors.keySet().removeIf(old -> old.endsAt() <= period.startsAt());
-        long endsAt = Math.min(period.endsAt(), askedAt.time + policy.lifetime());
-        Range range = new Range(period, reservation.last() - size + 1, size, endsAt, refill);
+        long startsAt = policy.endsWithPeriod() ? period.startsAt() : Long.MIN_VALUE;
+        long endsAt =
+                Math.min(policy.endsWithPeriod() ? period.endsAt() : Long.MAX_VALUE, askedAt.time + policy.lifetime());
+        Range range = new Range(reservation, size, startsAt, endsAt, refill);
         if (size > 0 && !isBelowFloor(range)) {
             ahead = range;
         }
@@ -131,8 +142,8 @@ final class RangeBuffer implements Buffer {
 
     @Override
     public synchronized void applyFloor(Reservation reservation) {
-        if (reservation.floor() > 0) {
-            floors.merge(reservation.period(), reservation.floor(), Math::max);
+        if (reservation.floor() > 0 || reservation.generation() > 0) {
+            floors.merge(reservation.period(), reservation, BinaryOperator.maxBy(BY_FLOOR));
         }
         if (ahead != null && isBelowFloor(ahead)) {
             ahead = null;
@@ -143,7 +154,11 @@ final class RangeBuffer implements Buffer {
     }
 
     private boolean isBelowFloor(Range range) {
-        return range.get() <= floors.getOrDefault(range.period, -1L);
+        Reservation floor = floors.get(range.period);
+        return floor != null
+                && (range.generation == floor.generation()
+                        ? range.get() <= floor.floor()
+                        : range.generation < floor.generation());
     }
 
     @Override

@@ -1,7 +1,4 @@
 -- A counter that counts up from 0, moved by HINCRBY. Its detail is the number of digits by which its jumps are sized.
-if cutoff > 0 and #field == 8 and (tonumber(field) or cutoff) < cutoff then
-  return { status = 'PRUNED' }
-end
 local sequence, least, issuedInRun = 0, 0, counter > floor
 
 -- The fewest digits in use that still have room, so that instances with more digits leave the others their numbers.

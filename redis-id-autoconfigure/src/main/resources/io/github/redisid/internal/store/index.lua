@@ -44,7 +44,7 @@ end
 local standing, version = {}, stored[8] or ''
 for field, name, shape, day, state in string.gmatch(entries, '(%S+) (%S+) ([^%s@]+)@?(%d*) (%a+)') do
   local entry = redis.call('HGET', KEYS[1], field) or ''
-  local oldName, _, oldDay, oldState = string.match(entry, '^(%S+) ([^%s@]+)@?(%d*) (%a+)$')
+  local oldName, oldShape, oldDay, oldState = string.match(entry, '^(%S+) ([^%s@]+)@?(%d*) (%a+)$')
   local listed, admitted = day == '', false
   if state == 'new' and oldState ~= 'used' and held then
     entry = ''
@@ -53,7 +53,9 @@ for field, name, shape, day, state in string.gmatch(entries, '(%S+) (%S+) ([^%s@
   else
     admitted = listed or state == 'used' or not isFull()
   end
-  if admitted then
+  -- A table whose counters are divided differently would start again from 1. The part before the slash tells.
+  local oldRule, rule = string.match(oldShape or '', '^(.*)/'), string.match(shape, '^(.*)/')
+  if admitted and not (oldRule and rule and oldRule ~= rule) then
     day = (listed or not oldDay or oldDay < day) and day or oldDay
     state = oldState == 'used' and 'used' or state
     local wanted = (oldName or name) .. ' ' .. shape .. (listed and '' or '@' .. day) .. ' ' .. state

@@ -24,7 +24,7 @@ end
 -- Step 2: has this counter? Each has its own stamp, so that one day's recovery cannot hide the loss from another.
 local stale = stamp ~= server
 if not stamp then
-  stale = (taking or high > 0) and (loss or lostAt > opens)
+  stale = (taking or high > 0) and (loss or (lostAt > opens and restartAt == 0))
 end
 local behind = counter < high or (counter == high and sequence < highSequence)
 -- Someone who knew less has begun a run below numbers that the caller has seen.
@@ -104,6 +104,6 @@ end
 -- Without TIME, the next jump may be timed by an instance whose clock is twenty minutes slower.
 local covered = now >= opens and math.floor(ceiling - (hasTime and 0 or rate * 1200000))
 return {
-  status = status, counter = counter, sequence = sequence, floor = floor, run = run, time = math.max(now, writtenAt),
-  covered = covered, digits = width, heldSince = held and lostAt, jump = jump,
+  status = status, counter = counter, sequence = sequence, floor = floor, run = run, generation = generation,
+  time = math.max(now, writtenAt), covered = covered, digits = width, heldSince = held and lostAt, jump = jump,
 }

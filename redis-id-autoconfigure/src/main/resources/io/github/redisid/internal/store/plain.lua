@@ -4,4 +4,10 @@ if skipTo > floor then
   redis.call('HSET', KEYS[1], field, whole(counter), floorField, whole(floor))
 end
 local enough = not taking or take()
-return { status = enough and 'OK' or 'TOO_FEW_LEFT', counter = counter, sequence = sequence, floor = floor, time = now }
+if taking and expiresIn > 0 then
+  redis.call('PEXPIRE', KEYS[1], whole(expiresIn))
+end
+return {
+  status = enough and 'OK' or 'TOO_FEW_LEFT', counter = counter, sequence = sequence, floor = floor,
+  generation = generation, time = now,
+}

@@ -1,6 +1,10 @@
 -- Removes the days before the cutoff from one table's hash. A key that is not a table is left alone.
 local MOST_FIELDS = 100000
-local DAY_DETAILS = { [''] = true, [':stamp'] = true, [':digits'] = true, [':floor'] = true, [':run'] = true }
+local DAY_DETAILS = {
+  [''] = true, [':stamp'] = true, [':digits'] = true, [':floor'] = true, [':run'] = true, [':restarted-at'] = true,
+  [':limit'] = true, [':ticket'] = true, [':ledger'] = true, [':shared-at'] = true, [':generation'] = true,
+  [':server'] = true, [':process'] = true,
+}
 local TABLE_DETAILS = {
   server = true, process = true, held = true, cutoff = true, ['lost-at'] = true, ['written-at'] = true,
 }

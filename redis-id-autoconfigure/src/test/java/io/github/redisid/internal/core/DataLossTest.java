@@ -186,8 +186,9 @@ class DataLossTest extends OnOneRedis {
                     false,
                     Path.of(args[1]),
                     Duration.ofDays(400));
-            RedisIdGenerator ids =
-                    new Engine(factory, Setup.ADDRESS, settings, Clock.systemUTC(), Duration.ZERO).generator();
+            RedisIdGenerator ids = new Engine(
+                            factory, Setup.ADDRESS, Setup.NO_LEDGER, settings, Clock.systemUTC(), Duration.ZERO)
+                    .generator();
             for (Variant variant : Variant.values()) {
                 IntStream.range(0, 500)
                         .forEach(i -> System.out.println("id " + variant + " " + ids.nextId(variant.name())));

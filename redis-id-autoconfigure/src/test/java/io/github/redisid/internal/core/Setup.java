@@ -2,8 +2,9 @@ package io.github.redisid.internal.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.redisid.RedisIdLedger;
 import io.github.redisid.internal.client.RedisAddress;
-import io.github.redisid.internal.recovery.JumpRecovery;
+import io.github.redisid.internal.jump.JumpRecovery;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
@@ -19,6 +20,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
@@ -29,6 +31,10 @@ final class Setup {
 
     /** Keeps tests away from midnight, whenever they run. */
     static final ZoneId AROUND_NOON = Zones.AROUND_NOON;
+
+    static final Supplier<RedisIdLedger> NO_LEDGER = () -> {
+        throw new AssertionError("No table uses the ledger");
+    };
 
     static final RedisAddress ADDRESS = new RedisAddress("test", 1, true);
 
@@ -147,7 +153,7 @@ final class Setup {
                 assumeUsed,
                 stateDir,
                 Duration.ofDays(400));
-        Engine engine = lab.closeLater(new Engine(connections, ADDRESS, settings, clock, lossWait));
+        Engine engine = lab.closeLater(new Engine(connections, ADDRESS, NO_LEDGER, settings, clock, lossWait));
         String file = DigestUtils.md5DigestAsHex((ADDRESS.name() + " " + keyPrefix).getBytes(UTF_8)) + ".state";
         return new Instance(engine, connections, stateDir.resolve(file));
     }

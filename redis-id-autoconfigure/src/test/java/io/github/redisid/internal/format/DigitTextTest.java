@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,8 @@ class DigitTextTest {
                 for (long counter : new long[] {near, near + 1, near + 999, near + 1000, near, 1, size - 1}) {
                     String field = DateTimeFormatter.BASIC_ISO_DATE.format(day);
                     long id = Long.parseLong(field) * size + counter;
-                    assertThat(text.toText(text.periodOf(field).orElseThrow(), counter))
+                    assertThat(text.printer(Map.of(), null)
+                                    .toText(text.periodOf(field).orElseThrow(), counter))
                             .isEqualTo(prefix + id);
                     assertThat(text.parse(prefix + id))
                             .isEqualTo(new ParsedId(day, null, counter))

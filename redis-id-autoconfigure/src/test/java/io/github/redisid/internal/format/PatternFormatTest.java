@@ -50,18 +50,18 @@ class PatternFormatTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            SO-{date:yyMMdd}-{seq:3}        |   |       |   |         |            | 1     | SO-270102-001     | 20270102 | 2027-01-02 | daily/3          | day
-            SO-{date:yyMMdd}-{seq:4}        | 6 |       |   |         |            | 9999  | SO-270102-9999    | 20270102 | 2027-01-02 | daily/6          | day
-            SO-{date:yyMMdd}-{seq:4}        | 6 |       |   |         |            | 10000 | SO-270102-10000   | 20270102 | 2027-01-02 | daily/6          | day
-            INV-{date:yyyy}-{seq:6}         |   |       |   |         |            | 123   | INV-2027-000123   | y2027    | 2027-01-01 | yearly/6         | year
-            PO{date:yyyyMM}-{seq:4}         |   |       |   |         |            | 42    | PO202701-0042     | m202701  | 2027-01-01 | monthly/4        | month
-            C{seq:7}                        |   |       |   |         |            | 1234  | C0001234          | all      |            | endless/7        | never
-            C{date:yyMMdd}{seq}             |   | NEVER |   |         |            | 7     | C2701027          | all      | 2027-01-02 | endless/8        | never
-            {date:yyMMdd}{c:2}{p:2}{seq:4}  |   |       |   | c=1;p=2 |            | 41    | 27010201020041    | 20270102 | 2027-01-02 | daily/4          | day
-            DN-{w}-{date:yyyyMM}-{seq:4}    |   |       | w | w=SH    |            | 7     | DN-SH-202701-0007 | m202701  | 2027-01-01 | monthly-scoped/4 | month/w
-            INV-{date:yyyy}-{seq:6}         |   |       | t | t=acme  |            | 1     | INV-2027-000001   | y2027    | 2027-01-01 | yearly-scoped/6  | year/t
-            INV-{date:yyyy}-{seq:6}         |   |       |   |         | 2026-12-31 | 4412  | INV-2026-004412   | y2026    | 2026-01-01 | yearly/6         | year
-            {{{seq:2}}}/{date:dd MMM uuuu}  |   | MONTH |   |         | 2026-12-09 | 5     | {05}/09 Dec 2026  | m202612  | 2026-12-09 | monthly/2        | month
+            SO-{date:yyMMdd}-{seq:3}        |   |       |   |         |            | 1     | SO-270102-001     | 20270102 | 2027-01-02 | daily/3
+            SO-{date:yyMMdd}-{seq:4}        | 6 |       |   |         |            | 9999  | SO-270102-9999    | 20270102 | 2027-01-02 | daily/6
+            SO-{date:yyMMdd}-{seq:4}        | 6 |       |   |         |            | 10000 | SO-270102-10000   | 20270102 | 2027-01-02 | daily/6
+            INV-{date:yyyy}-{seq:6}         |   |       |   |         |            | 123   | INV-2027-000123   | y2027    | 2027-01-01 | yearly/6
+            PO{date:yyyyMM}-{seq:4}         |   |       |   |         |            | 42    | PO202701-0042     | m202701  | 2027-01-01 | monthly/4
+            C{seq:7}                        |   |       |   |         |            | 1234  | C0001234          | all      |            | endless/7
+            C{date:yyMMdd}{seq}             |   | NEVER |   |         |            | 7     | C2701027          | all      | 2027-01-02 | endless/8
+            {date:yyMMdd}{c:2}{p:2}{seq:4}  |   |       |   | c=1;p=2 |            | 41    | 27010201020041    | 20270102 | 2027-01-02 | daily/4
+            DN-{w}-{date:yyyyMM}-{seq:4}    |   |       | w | w=SH    |            | 7     | DN-SH-202701-0007 | m202701  | 2027-01-01 | monthly-by-w/4
+            INV-{date:yyyy}-{seq:6}         |   |       | t | t=acme  |            | 1     | INV-2027-000001   | y2027    | 2027-01-01 | yearly-by-t/6
+            INV-{date:yyyy}-{seq:6}         |   |       |   |         | 2026-12-31 | 4412  | INV-2026-004412   | y2026    | 2026-01-01 | yearly/6
+            {{{seq:2}}}/{date:dd MMM uuuu}  |   | MONTH |   |         | 2026-12-09 | 5     | {05}/09 Dec 2026  | m202612  | 2026-12-09 | monthly/2
             """)
     void printsAndReadsBack(
             String pattern,
@@ -74,8 +74,7 @@ class PatternFormatTest {
             String id,
             String field,
             @Nullable LocalDate day,
-            String shape,
-            String rule) {
+            String shape) {
         IdFormat format =
                 format(pattern, digits, reset, Stream.ofNullable(scope).toArray(String[]::new));
         IdPrinter printer = format.printer(values(pairs), date);
@@ -87,22 +86,23 @@ class PatternFormatTest {
         assertThat(format.locate(id, values(pairs)))
                 .isEqualTo(new Located(printer.scope(), new CounterPosition(period, counter)));
         assertThat(format.shape()).isEqualTo(shape);
-        assertThat(format.counterRule()).isEqualTo(rule);
     }
 
     @Test
     void theTimeFollowsTheClockButStaysInThePeriod() {
         IdFormat format = format("{date:yyyyMMddHHmmss}{seq:4}{random:3}");
         Period today = format.periodAt(clock.millis());
-        assertThat(Stream.generate(() -> format.toText(today, 41)).limit(200).distinct())
+        assertThat(Stream.generate(() -> format.printer(Map.of(), null).toText(today, 41))
+                        .limit(200)
+                        .distinct())
                 .hasSizeGreaterThan(100)
                 .allMatch(id -> id.matches("202701021130000041\\d{3}"));
         assertThat(format.parse("202701021130000041583"))
                 .isEqualTo(new ParsedId(LocalDate.of(2027, 1, 2), Instant.parse("2027-01-02T03:30:00Z"), 41));
         clock.advance(Duration.ofSeconds(1));
-        assertThat(format.toText(today, 42)).startsWith("202701021130010042");
+        assertThat(format.printer(Map.of(), null).toText(today, 42)).startsWith("202701021130010042");
         clock.advance(Duration.ofDays(1));
-        assertThat(format.toText(today, 43)).startsWith("202701022359590043");
+        assertThat(format.printer(Map.of(), null).toText(today, 43)).startsWith("202701022359590043");
     }
 
     @Test
@@ -153,7 +153,7 @@ class PatternFormatTest {
                 .isThrownBy(() -> format.printer(Map.of("a", "x".repeat(65)), null))
                 .withMessageContaining("1 to 64");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> format.toText(all, 1))
+                .isThrownBy(() -> format.printer(Map.of(), null).toText(all, 1))
                 .withMessageContaining("is missing");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> format.printer(Map.of("a", 1), LocalDate.EPOCH))
@@ -236,8 +236,8 @@ class PatternFormatTest {
         IdFormat format = IdFormat.of(
                 new TableSettings("T", "{a}%d###", Layout.DAILY, 11, Mode.STRICT, Strategy.JUMP), ZONE, clock);
         Period today = format.periodAt(clock.millis());
-        assertThat(format.toText(today, 1)).isEqualTo("{a}%d###2027010200000000001");
-        assertThat(format.toLong(today, 99_999_999_999L)).isEqualTo(2027010299999999999L);
-        assertThat(format.counterRule()).isEqualTo("day");
+        assertThat(format.printer(Map.of(), null).toText(today, 1)).isEqualTo("{a}%d###2027010200000000001");
+        assertThat(format.printer(Map.of(), null).toLong(today, 99_999_999_999L))
+                .isEqualTo(2027010299999999999L);
     }
 }

@@ -23,7 +23,7 @@ class InterleavingsTest {
     private static final int SCHEDULES = 120;
     private static final Period DAY = new Period("day", "day", 0, 0, 1000);
     private static final Clock CLOCK = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
-    private static final RangePolicy POLICY = new RangePolicy(1000, 1000, 0, 1000, 0);
+    private static final RangePolicy POLICY = new RangePolicy(1000, 1000, 0, 1000, 0, true);
 
     private static void explore(Runnable scenario) {
         Lincheck.runConcurrentTest(SCHEDULES, scenario);
@@ -129,7 +129,7 @@ class InterleavingsTest {
         final AtomicIntegerArray drawn = new AtomicIntegerArray(10);
 
         void put(long first, long last) {
-            buffer.put(new Reservation(DAY, true, last, 0), last - first + 1);
+            buffer.put(new Reservation(DAY, true, last, 0, 0), last - first + 1);
         }
 
         /** As a table does: without the lock if it can. */
@@ -203,7 +203,7 @@ class InterleavingsTest {
             drawer.put(1, 4);
             drawer.next();
             Range held = drawer.buffer.liveRange();
-            together(drawer::next, () -> drawer.buffer.applyFloor(new Reservation(DAY, true, 4, 4)));
+            together(drawer::next, () -> drawer.buffer.applyFloor(new Reservation(DAY, true, 4, 4, 0)));
             check(held.next() == Range.NONE && drawer.next() == Range.NONE, "no number below the floor");
             drawer.checkDrawn();
         });
@@ -213,7 +213,7 @@ class InterleavingsTest {
     void aRangeThatArrivesAsTheFloorRisesIsNotUsed() {
         explore(() -> {
             Drawer drawer = new Drawer();
-            together(() -> drawer.put(1, 4), () -> drawer.buffer.applyFloor(new Reservation(DAY, true, 4, 4)));
+            together(() -> drawer.put(1, 4), () -> drawer.buffer.applyFloor(new Reservation(DAY, true, 4, 4, 0)));
             check(drawer.next() == Range.NONE, "no number below the floor");
         });
     }

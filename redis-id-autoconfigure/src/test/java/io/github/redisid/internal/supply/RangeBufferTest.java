@@ -31,19 +31,19 @@ class RangeBufferTest {
     private final TestClock clock = new TestClock(Instant.EPOCH);
     private final ScheduledExecutorService timer = Threads.scheduler("test");
     private final AtomicInteger refills = new AtomicInteger();
-    private final RangeBuffer buffer =
-            new RangeBuffer(new RangePolicy(10_000, 10_000, 0, 2 * DAY, 0), clock, timer, refills::incrementAndGet);
+    private final RangeBuffer buffer = new RangeBuffer(
+            new RangePolicy(10_000, 10_000, 0, 2 * DAY, 0, true), clock, timer, refills::incrementAndGet);
 
     private static Period period(long startsAt, long endsAt) {
         return new Period("from " + startsAt, "from " + startsAt, 0, startsAt, endsAt);
     }
 
     private void put(long first, long last) {
-        buffer.put(new Reservation(TODAY, true, last, 0), last - first + 1);
+        buffer.put(new Reservation(TODAY, true, last, 0, 0), last - first + 1);
     }
 
     private void floor(Period period, long floor) {
-        buffer.applyFloor(new Reservation(period, true, floor, floor));
+        buffer.applyFloor(new Reservation(period, true, floor, floor, 0));
     }
 
     private long take(int count) {
@@ -115,7 +115,7 @@ class RangeBufferTest {
         for (long millis : List.of(DAY, -DAY - 1)) {
             clock.advance(Duration.ofMillis(millis));
             assertThat(buffer.liveRange()).isNull();
-            assertThat(buffer.holdsNumbers()).isFalse();
+            assertThat(buffer.peek()).isNull();
             assertThat(take(1)).isEqualTo(MISS);
         }
     }
@@ -136,16 +136,17 @@ class RangeBufferTest {
         Clock real = systemClock ? Clock.systemUTC() : Clock.offset(Clock.systemUTC(), Duration.ofMillis(1));
         CompletableFuture<Void> timerMayRun = new CompletableFuture<>();
         timer.execute(timerMayRun::join);
-        RangeBuffer busy = new RangeBuffer(new RangePolicy(1, 1, 0, DAY, nearTheEnd ? DAY : 0), real, timer, () -> {});
+        RangeBuffer busy =
+                new RangeBuffer(new RangePolicy(1, 1, 0, DAY, nearTheEnd ? DAY : 0, true), real, timer, () -> {});
         // The first reservation only starts the measuring of the rate.
         busy.wanted(0);
-        busy.put(new Reservation(TODAY, true, 0, 0), 0);
+        busy.put(new Reservation(TODAY, true, 0, 0, 0), 0);
         // On a busy host the time may run out before the first number is taken.
         Period brief = await().until(
                         () -> {
                             Period period = period(0, real.millis() + 100);
                             busy.wanted(calls);
-                            busy.put(new Reservation(period, true, 100, 0), 100);
+                            busy.put(new Reservation(period, true, 100, 0, 0), 100);
                             return busy.take(1) == null ? Period.NONE : period;
                         },
                         period -> period.endsAt() > 0);

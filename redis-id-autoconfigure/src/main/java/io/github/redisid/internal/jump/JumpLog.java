@@ -1,4 +1,4 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -48,8 +48,8 @@ final class JumpLog {
                             + " continued from an old value before this one could report. Check that range for duplicates."
                             + " The counter has now jumped to %s.",
                     table,
-                    format.toText(period, jump.lateAbove() * unit + 1),
-                    format.toText(period, Math.min(jump.from() * unit + unit - 1, knownHigh)),
+                    format.nameOf(period, jump.lateAbove() * unit + 1),
+                    format.nameOf(period, Math.min(jump.from() * unit + unit - 1, knownHigh)),
                     target));
         } else if (jump.cause() == CounterReply.Cause.SUSPECTED) {
             if (!loggedSuspicion) {

@@ -1,4 +1,4 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,8 +33,10 @@ final class StateFile {
     private static final String HEADER = "redis-id state 1";
     private static final String FOOTER = "end";
 
-    /** A mark's floor has a line of its own, which release 0.1 takes for one more counter and keeps. */
+    /** These have lines of their own, which release 0.1 takes for further counters and keeps. */
     private static final String FLOOR = ":floor";
+
+    private static final String GENERATION = ":restarted-at";
 
     private static final Duration ABANDONED_AFTER = Duration.ofDays(3);
     private static final Pattern LINE =
@@ -69,7 +71,7 @@ final class StateFile {
     /** The files for other addresses, databases and key prefixes. */
     List<StateFile> others() throws IOException {
         List<StateFile> others = new ArrayList<>();
-        if (Files.isDirectory(path.getParent())) {
+        if (Files.isDirectory(Objects.requireNonNull(path.getParent()))) {
             try (DirectoryStream<Path> files =
                     Files.newDirectoryStream(path.getParent(), "[0-9a-f]".repeat(32) + ".state")) {
                 files.forEach(file -> others.add(new StateFile(file)));
@@ -103,11 +105,11 @@ final class StateFile {
         List<String> lines = new String(Files.readAllBytes(path), UTF_8).lines().toList();
         List<Matcher> parsed =
                 lines.stream().map(LINE::matcher).filter(Matcher::matches).toList();
-        Map<String, Long> floors = new HashMap<>();
-        parsed.forEach(line -> floors.put(line.group(1) + " " + line.group(3), Long.parseLong(line.group(4))));
+        Map<String, Long> values = new HashMap<>();
+        parsed.forEach(line -> values.put(line.group(1) + " " + line.group(3), Long.parseLong(line.group(4))));
         List<Entry> entries = parsed.stream()
-                .filter(line -> !line.group(3).endsWith(FLOOR))
-                .map(line -> toEntry(line, floors.getOrDefault(line.group(1) + " " + line.group(3) + FLOOR, 0L)))
+                .filter(line -> !line.group(3).contains(":"))
+                .map(line -> toEntry(line, values))
                 .filter(entry -> entry.mark.keepUntil() > now)
                 .toList();
         boolean whole = lines.size() == parsed.size() + 2
@@ -142,6 +144,9 @@ final class StateFile {
             if (entry.mark.floor() > 0) {
                 text.append(toLine(entry, entry.field + FLOOR, entry.mark.floor()));
             }
+            if (entry.mark.generation() > 0) {
+                text.append(toLine(entry, entry.field + GENERATION, entry.mark.generation()));
+            }
         }
         Path draft = sibling(".new");
         try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
@@ -165,11 +170,20 @@ final class StateFile {
                 + " " + mark.keepUntil() + "\n";
     }
 
-    private static Entry toEntry(Matcher line, long floor) {
+    private static Entry toEntry(Matcher line, Map<String, Long> values) {
+        String key = line.group(1) + " " + line.group(3);
         long[] numbers = IntStream.rangeClosed(4, 7)
                 .mapToLong(group -> Long.parseLong(line.group(group)))
                 .toArray();
-        var mark = new HighWaterMark(numbers[0], floor, numbers[1], numbers[2], numbers[3], 0, 0);
+        var mark = new HighWaterMark(
+                numbers[0],
+                values.getOrDefault(key + FLOOR, 0L),
+                numbers[1],
+                numbers[2],
+                numbers[3],
+                0,
+                0,
+                values.getOrDefault(key + GENERATION, 0L));
         return new Entry(line.group(1), line.group(2), line.group(3), mark);
     }
 }

@@ -1,7 +1,8 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.github.redisid.internal.recovery.SharedIndex;
 import io.github.redisid.internal.store.IndexEntry;
 import io.github.redisid.internal.store.IndexStore;
 import io.github.redisid.internal.support.Failures;

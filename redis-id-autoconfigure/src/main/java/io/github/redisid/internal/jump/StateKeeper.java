@@ -1,4 +1,4 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -169,7 +169,7 @@ final class StateKeeper {
 
     private List<StateFile.Entry> entries(long now) {
         List<StateFile.Entry> entries = new ArrayList<>();
-        for (JumpCounter counter : counters) {
+        for (JumpCounter counter : List.copyOf(counters)) {
             if (!counter.memory.hasMarkAfter(now)) {
                 counters.remove(counter);
                 // It may have learned something just now.

@@ -1,4 +1,4 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import io.github.redisid.internal.format.Period;
 import java.util.HashMap;

@@ -1,10 +1,15 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import io.github.redisid.internal.client.RedisAddress;
 import io.github.redisid.internal.client.ScriptRunner;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.recovery.Counter;
+import io.github.redisid.internal.recovery.NameRegistration;
+import io.github.redisid.internal.recovery.Recovery;
+import io.github.redisid.internal.recovery.Replies;
+import io.github.redisid.internal.recovery.SharedIndex;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.store.CounterReply;
 import io.github.redisid.internal.store.CounterStore;

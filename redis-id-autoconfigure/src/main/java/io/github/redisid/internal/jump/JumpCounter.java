@@ -1,4 +1,4 @@
-package io.github.redisid.internal.recovery;
+package io.github.redisid.internal.jump;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -6,10 +6,17 @@ import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.recovery.Counter;
+import io.github.redisid.internal.recovery.JumpCount;
+import io.github.redisid.internal.recovery.LossWait;
+import io.github.redisid.internal.recovery.NameRegistration;
+import io.github.redisid.internal.recovery.Replies;
+import io.github.redisid.internal.recovery.SharedIndex;
 import io.github.redisid.internal.store.CounterReply;
 import io.github.redisid.internal.store.CounterRequest;
 import io.github.redisid.internal.store.CounterStore;
 import io.github.redisid.internal.store.IndexEntry;
+import io.github.redisid.internal.support.Text;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Sends what this instance remembers with every request, so that the script can notice a loss, and learns from every reply. */
 final class JumpCounter implements Counter {
@@ -82,16 +90,40 @@ final class JumpCounter implements Counter {
     }
 
     @Override
-    public CompletableFuture<Reservation> reserve(CounterPosition least, long count, BooleanSupplier wanted) {
+    public CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted) {
+        return request(new CounterPosition(period, 0), count, 0, wanted);
+    }
+
+    @Override
+    public CompletableFuture<Reservation> skipTo(CounterPosition least) {
+        return request(least, 0, 0, () -> true);
+    }
+
+    @Override
+    public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
+        long generation = Replies.nextGeneration(before);
+        return () -> request(position, 0, generation, () -> true);
+    }
+
+    @Override
+    public Counter forScope(String scope, Consumer<Reservation> otherListener) {
+        throw new IllegalArgumentException(Text.format(
+                "Table %s cannot issue IDs for a chosen date, because Redis alone keeps only the last two days. Give it"
+                        + " recovery: ledger under redis-id.tables.",
+                name.spelling()));
+    }
+
+    private CompletableFuture<Reservation> request(
+            CounterPosition least, long count, long restartAt, BooleanSupplier wanted) {
         Period period = least.period();
         long now = clock.millis();
         boolean remembered = memory.hasMarkAfter(now);
         if (remembered && name.isUsed() && name.isCurrent(period)) {
-            return send(least, count, now);
+            return send(least, count, restartAt, now);
         }
         // No ID leaves before the index says "used", so a newcomer can always tell a deleted hash from a new table.
         return name.register(period, remembered, wanted)
-                .thenCompose(registered -> send(least, count, clock.millis()))
+                .thenCompose(registered -> send(least, count, restartAt, clock.millis()))
                 .thenCompose(reservation -> name.isUsed() || reservation.last() == 0
                         ? CompletableFuture.completedFuture(reservation)
                         : name.register(period, true, () -> true).thenApply(registered -> reservation));
@@ -103,15 +135,14 @@ final class JumpCounter implements Counter {
     }
 
     @Override
-    public CompletableFuture<?> refresh() {
+    public CompletableFuture<?> refresh(Period current) {
         if (!name.isInCurrentIndex()) {
             // The report that is due comes first, since the key may have another spelling now.
             return CompletableFuture.completedFuture(null);
         }
         long now = clock.millis();
-        Period current = format.periodAt(now);
         return CompletableFuture.allOf(
-                send(new CounterPosition(current, 0), 0, now),
+                send(new CounterPosition(current, 0), 0, 0, now),
                 report(mark -> mark.getValue().exposed() > 0 && !mark.getKey().equals(current.field())));
     }
 
@@ -125,7 +156,7 @@ final class JumpCounter implements Counter {
         return CompletableFuture.allOf(memory.marks(now).entrySet().stream()
                 .filter(mark -> mark.getValue().keepUntil() > now + CLOCK_SKEW && chosen.test(mark))
                 .flatMap(mark -> format.periodOf(mark.getKey()).stream())
-                .map(period -> send(new CounterPosition(period, 0), 0, now))
+                .map(period -> send(new CounterPosition(period, 0), 0, 0, now))
                 .toArray(CompletableFuture[]::new));
     }
 
@@ -143,12 +174,12 @@ final class JumpCounter implements Counter {
         return jumps;
     }
 
-    private CompletableFuture<Reservation> send(CounterPosition least, long count, long now) {
+    private CompletableFuture<Reservation> send(CounterPosition least, long count, long restartAt, long now) {
         Period period = least.period();
         if (name.mayBeRetired(period)) {
             return count > 0
                     ? CompletableFuture.failedFuture(Replies.pruned(name.spelling(), period))
-                    : CompletableFuture.completedFuture(new Reservation(period, false, 0, 0));
+                    : CompletableFuture.completedFuture(new Reservation(period, false, 0, 0, 0));
         }
         HighWaterMark high = memory.get(period);
         long unit = format.counterType().unit;
@@ -163,22 +194,24 @@ final class JumpCounter implements Counter {
                 high.run(),
                 high.digits(),
                 high.seenAt(),
+                high.generation(),
                 hostHigh < 0 ? hostHigh : hostHigh / unit,
                 used ? 0 : policy.suspectSince(),
                 index.waitMillis(),
                 wait.waitedFor(),
                 index.settledServer(),
                 index.processTrust.isTrusted());
-        return store.reserve(name.key(), format, least, count, now, history).thenApply(reply -> {
-            learn(period, reply, high);
-            return Replies.toReservation(name.spelling(), format, period, count, reply, listener);
-        });
+        return store.reserve(name.key(), format, least, count, restartAt, 0, now, history)
+                .thenApply(reply -> {
+                    learn(period, reply, high);
+                    return Replies.toReservation(name.spelling(), format, period, count, reply, listener);
+                });
     }
 
     private void learn(Period period, CounterReply reply, HighWaterMark known) {
         long unit = format.counterType().unit;
         long counter = reply.counter() * unit + reply.sequence();
-        if (counter > 0) {
+        if (counter > 0 || reply.generation() > 0) {
             long keepUntil = format.keepUntil(new CounterPosition(period, counter));
             var seen = new HighWaterMark(
                     counter,
@@ -187,13 +220,15 @@ final class JumpCounter implements Counter {
                     reply.time(),
                     keepUntil,
                     reply.covered() * unit,
-                    reply.digits());
+                    reply.digits(),
+                    reply.generation());
             if (memory.learn(period.field(), seen).exposed() > 0 && reply.time() - lastOffered > BETWEEN_OFFERS) {
                 lastOffered = reply.time();
                 index.offerBusy(name.spelling(), format.shape());
             }
-            if (counter > known.counter()) {
-                policy.learned(this, known.counter() == 0 || seen.floor() > known.floor());
+            boolean restarted = seen.generation() > known.generation();
+            if (restarted || counter > known.counter()) {
+                policy.learned(this, restarted || known.counter() == 0 || seen.floor() > known.floor());
             }
         }
         if (reply.heldSince() != 0) {

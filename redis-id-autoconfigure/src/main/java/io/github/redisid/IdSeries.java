@@ -1,0 +1,51 @@
+package io.github.redisid;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A table's IDs with certain values or for a certain date. It is immutable and thread-safe, and cheap to keep or to make.
+ *
+ * <pre>{@code
+ * ids.series("DELIVERY").with("warehouse", "SH").on(shippedOn).nextId();  // DN-SH-202612-0007
+ * }</pre>
+ *
+ * A missing or bad value or date is an {@link IllegalArgumentException}, and takes no number.
+ */
+public interface IdSeries {
+
+    /** A series with this value for a part of the table's pattern or scope: text, a whole number, an enum or a UUID. */
+    IdSeries with(String name, Object value);
+
+    /** A series for the document's date in place of today. Tables that recover by {@code jump} do not allow it. */
+    IdSeries on(LocalDate date);
+
+    /** See {@link RedisIdGenerator#nextId(String)}. */
+    String nextId();
+
+    /** See {@link RedisIdGenerator#nextLongId}. The text must be all digits, and fit a long. */
+    long nextLongId();
+
+    /** See {@link RedisIdGenerator#nextIds}. */
+    List<String> nextIds(int count);
+
+    /** See {@link RedisIdGenerator#nextLongIds}. */
+    long[] nextLongIds(int count);
+
+    /** See {@link RedisIdGenerator#nextIdAsync}. */
+    CompletableFuture<String> nextIdAsync();
+
+    /** The likely next ID, to show in a form. It takes nothing, so another call may get that ID. Never store it. */
+    String peek();
+
+    /** See {@link RedisIdGenerator#skipPast}. A scope that the ID does not print comes from {@link #with}. */
+    void skipPast(String id);
+
+    /**
+     * Makes the next ID of that ID's period and scope follow it, even if the counter is higher. It undoes a wrong
+     * {@link #skipPast}. <b>Any ID above this one that was issued will be issued again</b>, so pass the highest one in use,
+     * and let no instance draw IDs of that counter meanwhile.
+     */
+    void restartAfter(String id);
+}

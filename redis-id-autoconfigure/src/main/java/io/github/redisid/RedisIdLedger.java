@@ -1,0 +1,48 @@
+package io.github.redisid;
+
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A durable record of the highest number that each counter has been granted. By default it is a table in the
+ * application's SQL database. Define a bean of this type to keep it somewhere else.
+ *
+ * <p>Calls may block, but should give up after a few seconds. They come from up to four of the library's own threads at
+ * once in each instance, and never run in a caller's transaction. Throw {@link RedisIdException} when trying again cannot
+ * help. After any other exception the call is tried again, until the caller's timeout.
+ */
+public interface RedisIdLedger {
+
+    /**
+     * Sets {@code value = max(value, atLeast) + by}, where a missing row counts as 0. The change must be atomic across
+     * all instances, and durable before this method returns; otherwise IDs can repeat. A call that throws may still have
+     * made the change, which only leaves a gap.
+     *
+     * @param atLeast from 0 to {@link Long#MAX_VALUE}
+     * @param by how many numbers to grant; may be 0
+     * @return the new value, which is the last of the granted numbers
+     */
+    long advance(Key key, long atLeast, long by);
+
+    /**
+     * Removes the rows whose {@link Key#lastDay} is before the given day. Rows without a last day always stay.
+     *
+     * @return how many rows were removed
+     */
+    int removeEndedBefore(LocalDate day);
+
+    /**
+     * Names one row. Two keys name the same row when table, period and scope are exactly equal: letter case, accents and
+     * spaces all count.
+     *
+     * @param table up to 128 Unicode characters; may be empty
+     * @param period up to 40 ASCII characters
+     * @param scope up to 1,100 Unicode characters; may be empty
+     * @param lastDay the last day of the period, or null if it never ends. It only says when the row may be removed
+     */
+    record Key(
+            String table,
+            String period,
+            String scope,
+            @Nullable LocalDate lastDay) {}
+}

@@ -1,0 +1,126 @@
+package io.github.redisid.autoconfigure;
+
+import io.github.redisid.RedisIdLedger;
+import io.github.redisid.internal.jdbc.JdbcLedger;
+import io.github.redisid.internal.jdbc.UnusableDatabaseException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.util.ClassUtils;
+
+/** Finds or builds the ledger when first asked. It defines no bean, so until then it cannot affect the application. */
+final class LedgerLookup implements Supplier<RedisIdLedger> {
+
+    /** By name, because all are optional and some moved in Boot 4. */
+    private static final List<String> MIGRATIONS = List.of(
+            "org.springframework.boot.flyway.autoconfigure.FlywayMigrationInitializer",
+            "org.springframework.boot.autoconfigure.flyway.FlywayMigrationInitializer",
+            "org.flywaydb.core.Flyway",
+            "liquibase.integration.spring.SpringLiquibase",
+            "liquibase.integration.spring.MultiTenantSpringLiquibase",
+            "org.springframework.boot.jdbc.init.DataSourceScriptDatabaseInitializer");
+
+    private static final String ADD_A_BEAN = """
+            Give the ledger a small pool of its own, on one fixed database:
+
+                @Bean(defaultCandidate = false)
+                @Qualifier("redisId")
+                DataSource redisIdDataSource() {
+                    return DataSourceBuilder.create().url(...).username(...).password(...).build();
+                }
+
+            Before Spring Boot 3.4, leave out defaultCandidate, and declare the application's own DataSource as a \
+            @Primary bean. To keep the ledger outside SQL, add a RedisIdLedger bean instead.""";
+
+    private final DefaultListableBeanFactory beans;
+    private @Nullable RedisIdLedger ledger;
+
+    private LedgerLookup(DefaultListableBeanFactory beans) {
+        this.beans = beans;
+    }
+
+    static Supplier<RedisIdLedger> of(DefaultListableBeanFactory beans) {
+        return new LedgerLookup(beans);
+    }
+
+    @Override
+    public synchronized RedisIdLedger get() {
+        if (ledger == null) {
+            ledger = beans.getBeanProvider(RedisIdLedger.class).getIfAvailable();
+        }
+        if (ledger == null) {
+            runMigrations();
+        }
+        if (ledger == null) { // A migration may have asked for an ID, and so for the ledger.
+            ledger = prepared(jdbcLedger());
+        }
+        return ledger;
+    }
+
+    /** Flyway refuses a schema that has tables but no history, and a migration may create our table itself. */
+    private void runMigrations() {
+        ClassLoader loader = beans.getBeanClassLoader();
+        MIGRATIONS.stream()
+                .filter(type -> ClassUtils.isPresent(type, loader))
+                .map(type -> ClassUtils.resolveClassName(type, loader))
+                .flatMap(type -> Stream.of(beans.getBeanNamesForType(type, false, false)))
+                .filter(name -> !waitsForOurCaller(name))
+                .forEach(beans::getBean);
+    }
+
+    private boolean waitsForOurCaller(String name) {
+        String[] dependsOn = beans.containsBeanDefinition(name)
+                ? beans.getBeanDefinition(name).getDependsOn()
+                : null;
+        return beans.isCurrentlyInCreation(name)
+                || (dependsOn != null && Stream.of(dependsOn).anyMatch(this::waitsForOurCaller));
+    }
+
+    private JdbcLedger jdbcLedger() {
+        Map<String, DataSource> marked =
+                BeanFactoryAnnotationUtils.qualifiedBeansOfType(beans, DataSource.class, "redisId");
+        if (marked.size() > 1) {
+            throw new InvalidSetupException(
+                    "Several DataSource beans are marked @Qualifier(\"redisId\"): " + String.join(", ", marked.keySet())
+                            + ".",
+                    "Mark only the one that holds the ledger.");
+        } else if (marked.size() == 1) {
+            return JdbcLedger.on(marked.values().iterator().next());
+        }
+        DataSource application = beans.getBeanProvider(DataSource.class).getIfUnique(() -> {
+            String names = String.join(", ", beans.getBeanNamesForType(DataSource.class));
+            throw noConnection(
+                    names.isEmpty() ? "the application has no DataSource" : "none of " + names + " is @Primary");
+        });
+        if (!ClassUtils.isPresent(
+                "org.springframework.jdbc.datasource.DelegatingDataSource", beans.getBeanClassLoader())) {
+            throw noConnection("spring-jdbc is not on the class path");
+        }
+        try {
+            return JdbcLedger.beside(application);
+        } catch (SQLException e) {
+            throw noConnection(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private JdbcLedger prepared(JdbcLedger jdbc) {
+        beans.registerDisposableBean(JdbcLedger.class.getName(), jdbc::close);
+        try {
+            jdbc.prepare();
+            return jdbc;
+        } catch (UnusableDatabaseException e) {
+            throw new InvalidSetupException(e.problem, e.fix);
+        }
+    }
+
+    private static InvalidSetupException noConnection(String cause) {
+        return new InvalidSetupException(
+                "redis-id's ledger needs database connections of its own, but " + cause + ".", ADD_A_BEAN);
+    }
+}

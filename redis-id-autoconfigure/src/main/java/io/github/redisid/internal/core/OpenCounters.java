@@ -1,0 +1,80 @@
+package io.github.redisid.internal.core;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The counters of one table that this instance has open. Those of scopes and chosen dates are closed when idle, or too many. */
+final class OpenCounters {
+
+    private static final int MOST = 10_000;
+    private static final long IDLE = SECONDS.toNanos(30);
+
+    /** Has no scope, follows the clock, and is never closed as idle. */
+    final OpenCounter main;
+
+    private final BiFunction<String, @Nullable Period, OpenCounter> open;
+
+    /** In the order of their last use by a call that had to wait. */
+    private final Map<Key, OpenCounter> others = new LinkedHashMap<>(2, 0.75f, true);
+
+    private long issuedByClosed;
+
+    private record Key(String scope, @Nullable Period chosen) {}
+
+    OpenCounters(OpenCounter main, BiFunction<String, @Nullable Period, OpenCounter> open) {
+        this.main = main;
+        this.open = open;
+    }
+
+    OpenCounter get(String scope, @Nullable Period chosen) {
+        if (scope.isEmpty() && chosen == null) {
+            return main;
+        }
+        synchronized (this) {
+            OpenCounter counter = others.computeIfAbsent(new Key(scope, chosen), key -> open.apply(scope, chosen));
+            if (others.size() > MOST) {
+                Iterator<OpenCounter> oldest = others.values().iterator();
+                close(oldest.next());
+                oldest.remove();
+            }
+            return counter;
+        }
+    }
+
+    /** A counter may be open twice: for today, and for a chosen date in the same period. */
+    synchronized void tellAll(String scope, Reservation moved) {
+        others.values().stream()
+                .filter(other -> other.scope.equals(scope))
+                .forEach(other -> other.supply.applyFloor(moved));
+    }
+
+    synchronized void closeIdle() {
+        others.values().removeIf(counter -> counter.nanosSinceLastReply() > IDLE && close(counter));
+    }
+
+    synchronized void closeAll() {
+        main.supply.clear();
+        others.values().removeIf(this::close);
+    }
+
+    private boolean close(OpenCounter counter) {
+        counter.close();
+        issuedByClosed += counter.supply.issued();
+        return true;
+    }
+
+    synchronized long issued() {
+        return issuedByClosed
+                + main.supply.issued()
+                + others.values().stream()
+                        .mapToLong(other -> other.supply.issued())
+                        .sum();
+    }
+}

@@ -1,0 +1,173 @@
+package io.github.redisid.internal.core;
+
+import io.github.redisid.IdSeries;
+import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.IdPrinter;
+import io.github.redisid.internal.format.Located;
+import io.github.redisid.internal.supply.NumberSupply;
+import io.github.redisid.internal.supply.Range;
+import io.github.redisid.internal.support.Text;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A table with values and a date. Every ID is drawn here, also those that the generator is asked for by name. */
+final class Series implements IdSeries {
+
+    private static final int MAX_BATCH = 1_000_000;
+
+    final Table table;
+
+    private final Map<String, Object> values;
+    private final @Nullable LocalDate date;
+
+    /** Made at the first call, when all values are there. Threads may race for it, because it is immutable. */
+    private @Nullable Bound bound;
+
+    private record Bound(IdPrinter printer, OpenCounter counter, NumberSupply supply) {}
+
+    Series(Table table, Map<String, Object> values, @Nullable LocalDate date) {
+        this.table = table;
+        this.values = values;
+        this.date = date;
+    }
+
+    @Override
+    public IdSeries with(String name, Object value) {
+        // A copy, because text that can change must not change the series.
+        Object fixed = value instanceof CharSequence text ? text.toString() : value;
+        Series known = table.recentSeries.find(this, name, fixed);
+        if (known != null) {
+            return known;
+        }
+        table.format.checkValueName(name);
+        Map<String, Object> more = new HashMap<>(values);
+        more.put(name, fixed);
+        return table.recentSeries.keep(this, name, fixed, new Series(table, more, date));
+    }
+
+    @Override
+    public IdSeries on(LocalDate chosen) {
+        if (chosen == null) {
+            throw new IllegalArgumentException(
+                    "The date for table " + table.settings.name() + " is null. Leave out on(...) to use today.");
+        }
+        Series known = table.recentSeries.find(this, RecentSeries.DATE, chosen);
+        return known != null
+                ? known
+                : table.recentSeries.keep(this, RecentSeries.DATE, chosen, new Series(table, values, chosen));
+    }
+
+    @Override
+    public String nextId() {
+        Bound known = bound();
+        Range range = known.supply.liveRange();
+        long number;
+        if (range != null && (number = range.next()) != Range.NONE) {
+            return known.printer.toText(range.period, number);
+        }
+        CounterPosition taken = open().take(1);
+        return known.printer.toText(taken.period(), taken.counter());
+    }
+
+    @Override
+    public long nextLongId() {
+        Bound known = bound();
+        known.printer.requireLong();
+        Range range = known.supply.liveRange();
+        long number;
+        if (range != null && (number = range.next()) != Range.NONE) {
+            return known.printer.toLong(range.period, number);
+        }
+        CounterPosition taken = open().take(1);
+        return known.printer.toLong(taken.period(), taken.counter());
+    }
+
+    @Override
+    public List<String> nextIds(int count) {
+        List<String> ids = new ArrayList<>(checked(count));
+        if (count > 0) {
+            IdPrinter printer = bound().printer;
+            CounterPosition first = open().take(count);
+            for (int i = 0; i < count; i++) {
+                ids.add(printer.toText(first.period(), first.counter() + i));
+            }
+        }
+        return ids;
+    }
+
+    @Override
+    public long[] nextLongIds(int count) {
+        long[] ids = new long[checked(count)];
+        if (count > 0) {
+            IdPrinter printer = bound().printer;
+            printer.requireLong();
+            CounterPosition first = open().take(count);
+            for (int i = 0; i < count; i++) {
+                ids[i] = printer.toLong(first.period(), first.counter() + i);
+            }
+        }
+        return ids;
+    }
+
+    private static int checked(int count) {
+        if (count < 0 || count > MAX_BATCH) {
+            throw new IllegalArgumentException(
+                    Text.format("A batch of %,d IDs is out of range. Ask for 0 to %,d at a time.", count, MAX_BATCH));
+        }
+        return count;
+    }
+
+    @Override
+    public CompletableFuture<String> nextIdAsync() {
+        Bound known = bound();
+        Range range = known.supply.liveRange();
+        long number;
+        if (range != null && (number = range.next()) != Range.NONE) {
+            return CompletableFuture.completedFuture(known.printer.toText(range.period, number));
+        }
+        return open().takeAsync(taken -> known.printer.toText(taken.period(), taken.counter()));
+    }
+
+    @Override
+    public String peek() {
+        CounterPosition next = open().peek();
+        return bound().printer.toText(next.period(), next.counter());
+    }
+
+    @Override
+    public void skipPast(String id) {
+        Located target = table.format.locate(id, values);
+        table.counters.tellAll(
+                target.scope(), table.counters.get(target.scope(), null).skipTo(target.position(), id));
+    }
+
+    @Override
+    public void restartAfter(String id) {
+        Located target = table.format.locate(id, values);
+        table.counters.tellAll(
+                target.scope(), table.counters.get(target.scope(), null).restartAt(target.position(), id));
+    }
+
+    private Bound bound() {
+        Bound known = bound;
+        return known != null ? known : bind(table.format.printer(values, date));
+    }
+
+    /** The counter for a call that has to wait. The one from the first call may have been closed as idle since. */
+    private OpenCounter open() {
+        Bound known = bound();
+        return (known.counter.isClosed() ? bind(known.printer) : known).counter;
+    }
+
+    private Bound bind(IdPrinter printer) {
+        OpenCounter counter = table.counters.get(printer.scope(), date == null ? null : table.periodOn(date));
+        Bound fresh = new Bound(printer, counter, counter.supply);
+        bound = fresh;
+        return fresh;
+    }
+}

@@ -1,0 +1,202 @@
+package io.github.redisid.internal.ledger;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.RedisIdLedger;
+import io.github.redisid.internal.client.ScriptRunner;
+import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.recovery.Counter;
+import io.github.redisid.internal.recovery.NameRegistration;
+import io.github.redisid.internal.recovery.Recovery;
+import io.github.redisid.internal.recovery.Replies;
+import io.github.redisid.internal.recovery.SharedIndex;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.store.BlockStore;
+import io.github.redisid.internal.store.CounterStore;
+import io.github.redisid.internal.store.Keys;
+import io.github.redisid.internal.support.Failures;
+import io.github.redisid.internal.support.Threads;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A durable ledger grants blocks of numbers, and Redis shares the current block among the instances. */
+public final class LedgerRecovery implements Recovery {
+
+    /** Holds an epoch day, so that a period that was removed is never started again, whatever the settings become. */
+    static final RedisIdLedger.Key REMOVED_BEFORE = LedgerClient.fact("", "removed-before");
+
+    private final Parts parts;
+    private final CounterStore rehearsals;
+    private final Duration retention;
+    private final LongAdder idsAlone = new LongAdder();
+
+    /** Redis must hear of these, in case an instance without the ledger goes on from its counter. */
+    private final Set<LedgerCounter> aheadOfRedis = ConcurrentHashMap.newKeySet();
+
+    private CompletableFuture<?> poll = CompletableFuture.completedFuture(null);
+
+    /** The two stores and the means to wait, which every counter uses. */
+    record Parts(
+            LedgerClient ledger,
+            BlockStore store,
+            SharedIndex index,
+            RedisHealth health,
+            Clock clock,
+            ScheduledExecutorService timer,
+            ObjLongConsumer<LedgerCounter> issuedAlone) {}
+
+    /** The supplier is not called until {@link #open()} or the first request. */
+    public LedgerRecovery(
+            ScriptRunner redis,
+            Supplier<RedisIdLedger> ledger,
+            Settings settings,
+            Clock clock,
+            ScheduledExecutorService timer) {
+        this.parts = new Parts(
+                new LedgerClient(ledger, settings.timeout(), timer),
+                new BlockStore(redis),
+                new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO),
+                new RedisHealth(settings.timeout(), timer),
+                clock,
+                timer,
+                this::issuedAlone);
+        this.rehearsals = CounterStore.plain(redis);
+        this.retention = settings.ledgerRetention();
+    }
+
+    /** Finds the ledger, and makes the first contact so that the first call need not. A ledger that is down can come later. */
+    public void open() {
+        parts.ledger.open();
+        Threads.succeedsWithin(parts.ledger.identify(), Duration.ofSeconds(2));
+    }
+
+    @Override
+    public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
+        var name = new NameRegistration(table, format, listed, parts.index);
+        return new Periods(new LedgerTable(name, format, parts.ledger, parts.clock), "", listener);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> rehearse(IdFormat format) {
+        return Replies.rehearse(parts.index, rehearsals, format, parts.clock);
+    }
+
+    private void issuedAlone(LedgerCounter counter, long count) {
+        idsAlone.add(count);
+        if (!counter.isScoped()) {
+            aheadOfRedis.add(counter);
+        }
+    }
+
+    @Override
+    public boolean watch() {
+        parts.health.probeIfDown();
+        if (!parts.health.isDown()) {
+            for (LedgerCounter counter : aheadOfRedis) {
+                aheadOfRedis.remove(counter);
+                counter.refresh().whenComplete((reply, failure) -> {
+                    if (failure != null && Failures.isRetryable(failure)) {
+                        aheadOfRedis.add(counter);
+                    }
+                });
+            }
+            // Only a steady look shows whether a server without INFO can be identified.
+            if (!parts.index.last().hasReplid() && poll.isDone()) {
+                poll = parts.index.exchange(List.of());
+            }
+        }
+        return true;
+    }
+
+    /** Removes the periods that ended too long before that day. It blocks. */
+    public void removeOldRows(LocalDate today) {
+        // One day more, for instances whose clocks are slow.
+        LocalDate oldest = today.minusDays(retention.toDays() + 1);
+        try {
+            parts.ledger.open().advance(REMOVED_BEFORE, Math.max(0, oldest.toEpochDay()), 0);
+            parts.ledger.open().removeEndedBefore(oldest);
+        } catch (RuntimeException e) {
+            throw LedgerClient.explain(e);
+        }
+    }
+
+    public LedgerStatus status() {
+        RedisIdException failure = parts.ledger.lastFailure();
+        return new LedgerStatus(
+                parts.ledger.roundTrips.sum(),
+                parts.ledger.failures.sum(),
+                idsAlone.sum(),
+                parts.health.isDown(),
+                failure == null ? null : failure.getMessage());
+    }
+
+    @Override
+    public List<String> weaknesses() {
+        return List.of();
+    }
+
+    /** The counters of one table and scope. */
+    private final class Periods implements Counter {
+        private final LedgerTable table;
+        private final String scope;
+        private final Consumer<Reservation> listener;
+        private volatile @Nullable LedgerCounter last;
+
+        Periods(LedgerTable table, String scope, Consumer<Reservation> listener) {
+            this.table = table;
+            this.scope = scope;
+            this.listener = listener;
+        }
+
+        /** Only the period in use is kept, since the ledger knows all that matters of the others. */
+        private LedgerCounter of(Period period, boolean inUse) {
+            LedgerCounter counter = last;
+            if (counter == null || !counter.period.equals(period)) {
+                counter = new LedgerCounter(table, period, scope, parts, listener);
+                if (inUse || last == null) {
+                    last = counter;
+                }
+            }
+            return counter;
+        }
+
+        @Override
+        public CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted) {
+            return count == 0 ? of(period, false).look() : of(period, true).reserve(count, wanted);
+        }
+
+        @Override
+        public CompletableFuture<Reservation> skipTo(CounterPosition least) {
+            return of(least.period(), false).skipTo(least.counter());
+        }
+
+        @Override
+        public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
+            return () -> of(position.period(), false).moveTo(before.generation() + 1, position.counter(), -1);
+        }
+
+        @Override
+        public Counter forScope(String otherScope, Consumer<Reservation> otherListener) {
+            return new Periods(table, otherScope, otherListener);
+        }
+
+        @Override
+        public CompletableFuture<?> refresh(Period current) {
+            return of(current, false).refresh();
+        }
+    }
+}

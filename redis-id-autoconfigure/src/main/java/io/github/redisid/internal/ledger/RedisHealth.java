@@ -1,0 +1,79 @@
+package io.github.redisid.internal.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.internal.support.Failures;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Knows whether Redis is down, so that calls which the ledger can serve alone do not wait for it again and again. */
+final class RedisHealth {
+
+    private static final Duration LONGEST_PATIENCE = Duration.ofMillis(500);
+    private static final Log LOG = LogFactory.getLog(RedisIdGenerator.class);
+
+    private final long patienceMillis;
+    private final ScheduledExecutorService timer;
+    private volatile @Nullable Supplier<CompletableFuture<?>> probe;
+    private volatile long outages;
+    private CompletableFuture<?> probing = CompletableFuture.completedFuture(null);
+
+    RedisHealth(Duration timeout, ScheduledExecutorService timer) {
+        this.patienceMillis =
+                Collections.min(List.of(timeout.dividedBy(4), LONGEST_PATIENCE)).toMillis();
+        this.timer = timer;
+    }
+
+    boolean isDown() {
+        return probe != null;
+    }
+
+    /** Changes with each outage. */
+    long outages() {
+        return outages;
+    }
+
+    /** Gives up on a request early enough for the ledger to serve the call in time. */
+    <T> CompletableFuture<T> impatiently(CompletableFuture<T> request) {
+        Future<?> alarm = timer.schedule(
+                () -> request.completeExceptionally(
+                        Failures.retryable("Redis did not answer within " + patienceMillis + " ms.")),
+                patienceMillis,
+                MILLISECONDS);
+        return request.whenComplete((reply, failure) -> alarm.cancel(false));
+    }
+
+    /** The probe goes to the key that failed, because on a Cluster other nodes may well answer. */
+    synchronized void wentDown(Throwable cause, Supplier<CompletableFuture<?>> probeOfKey) {
+        if (probe == null) {
+            outages++;
+            probe = probeOfKey;
+            LOG.warn(
+                    "IDs come from the ledger alone until Redis is back. They stay unique, but may be out of order across"
+                            + " instances. " + Failures.unwrap(cause).getMessage());
+        }
+    }
+
+    /** For the heartbeat's thread. */
+    void probeIfDown() {
+        Supplier<CompletableFuture<?>> current = probe;
+        if (current != null && probing.isDone()) {
+            probing = Failures.attempt(() -> current.get().thenApply(reply -> true))
+                    .whenComplete((reply, failure) -> {
+                        if (failure == null || !Failures.isRetryable(failure)) {
+                            probe = null;
+                            LOG.info("Redis is back, and shares the ledger's numbers again.");
+                        }
+                    });
+        }
+    }
+}

@@ -1,0 +1,437 @@
+package io.github.redisid.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.RedisIdExhaustedException;
+import io.github.redisid.RedisIdTimeoutException;
+import io.github.redisid.actuate.RedisIdActuatorAutoConfiguration;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.local.LocalRedis;
+import io.github.redisid.support.App;
+import io.github.redisid.support.AppProcess;
+import io.github.redisid.support.Relay;
+import io.github.redisid.support.Server;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** What the ledger promises, through the bean, on each database. */
+abstract class LedgerEvents extends OnLedger {
+
+    enum Loss {
+        FLUSHALL,
+        DELETED_HASH,
+        RESTART_EMPTY,
+        RESTART_FROM_SNAPSHOT,
+        RESTART_FROM_SNAPSHOT_WITHOUT_INFO,
+        FAILOVER,
+        ANOTHER_REDIS,
+        ANOTHER_DATABASE_NUMBER
+    }
+
+    private Server replica;
+
+    /** How long Redis is away in the test of an outage. */
+    abstract Duration outage();
+
+    private App.Host host(Loss loss) {
+        return loss == Loss.RESTART_FROM_SNAPSHOT_WITHOUT_INFO
+                ? host().with("spring.data.redis.username", "app", "spring.data.redis.password", "secret")
+                : host();
+    }
+
+    private void prepare(Loss loss) {
+        if (loss == Loss.FAILOVER) {
+            redis.cutOff(replica);
+        } else if (loss.name().contains("SNAPSHOT")) {
+            redis.call("SAVE");
+        }
+    }
+
+    /** Returns a new host that uses what is left. */
+    private App.Host strike(Loss loss) {
+        switch (loss) {
+            case FLUSHALL -> redis.call("FLUSHALL");
+            case DELETED_HASH -> redis.call("DEL", KEY, "DISTRIBUTE_ID:BUFFERED");
+            case FAILOVER -> {
+                replica.call("REPLICAOF", "NO", "ONE");
+                return host().with("spring.data.redis.port", replica.port());
+            }
+            case ANOTHER_REDIS -> {
+                return host().with("spring.data.redis.port", lab.redis().port());
+            }
+            case ANOTHER_DATABASE_NUMBER -> {
+                return host().with("spring.data.redis.database", 5);
+            }
+            default -> redis.restart();
+        }
+        return host(loss);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBusyCounterRepeatsNothingAndLosesLittleWhenEveryApplicationIsGoneToo(Loss loss) {
+        replica = loss == Loss.FAILOVER ? lab.replicaOf(redis) : null;
+        long last;
+        try (App app = host(loss).start()) {
+            drawUntilSpare(app, "ORDER");
+            drawUntilSpare(app, "BUFFERED");
+            prepare(loss);
+            IntStream.range(0, 200).forEach(i -> oracle.draw(app, "BUFFERED", 1));
+            last = IntStream.range(0, 200)
+                    .mapToLong(i -> oracle.draw(app, "ORDER", 1))
+                    .max()
+                    .orElseThrow();
+        }
+
+        App after = strike(loss).start();
+
+        assertThat(oracle.draw(after, "ORDER", 1) - last - 1).as("the gap").isBetween(0L, 19L);
+        oracle.draw(after, "ORDER", 500);
+        oracle.draw(after, "BUFFERED", 500);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FLUSHALL", "RESTART_FROM_SNAPSHOT", "FAILOVER", "ANOTHER_REDIS"})
+    void aQuietCounterAt41GoesOnWith42(Loss loss) {
+        replica = loss == Loss.FAILOVER ? lab.replicaOf(redis) : null;
+        App app = host().start();
+        oracle.draw(app, "ORDER", 1);
+        prepare(loss);
+        IntStream.range(1, 41).forEach(i -> oracle.draw(app, "ORDER", 1));
+
+        App newcomer = strike(loss).start();
+
+        assertThat(List.of(newcomer.nextCounter("ORDER"), app.nextCounter("ORDER")))
+                .containsExactly(42L, 43L);
+        assertThat(granted("ORDER")).isEqualTo(43);
+    }
+
+    @Test
+    void theWholeStackIsKilledTwice() {
+        for (int run = 0; run < 2; run++) {
+            try (AppProcess app = host().startProcess()) {
+                IntStream.range(0, 5).forEach(i -> oracle.note("ORDER", app.nextIds("ORDER", 200)));
+            }
+            redis.restart();
+        }
+    }
+
+    @Test
+    void aFastClockAnotherSpellingAndACanaryRepeatNothingAfterASnapshot() {
+        Clock tomorrow = Clock.offset(Clock.systemUTC(), Duration.ofDays(1));
+        redis.call("SAVE");
+        try (App fast = host().clock(tomorrow).start();
+                App canary = host().with("redis-id.tables.ORDER.digits", 5).start()) {
+            oracle.draw(fast, "ORDER", 500);
+            oracle.draw(canary, "order", 500);
+        }
+        redis.restart();
+
+        oracle.draw(host().clock(tomorrow).start(), "Order", 500);
+        assertThat(host().start().nextCounter("ORDER")).isEqualTo(501);
+    }
+
+    @Test
+    void twoInstancesWith64ThreadsEachDrawExactlyOneToNInOrder() {
+        // A long timeout is also a long patience, so that a stall of this machine does not count as a fault.
+        List<App> fleet = Stream.generate(
+                        () -> host().with("redis-id.timeout", "30s").start())
+                .limit(2)
+                .toList();
+        AtomicLong highestReturned = new AtomicLong();
+
+        List<long[]> drawn = lab.inParallel(
+                128,
+                i -> LongStream.generate(() -> {
+                            long before = highestReturned.get();
+                            long counter = fleet.get(i % 2).nextCounter("WIDE");
+                            assertThat(counter).isGreaterThan(before);
+                            highestReturned.accumulateAndGet(counter, Math::max);
+                            return counter;
+                        })
+                        .limit(400)
+                        .toArray());
+
+        assertThat(drawn.stream().flatMapToLong(LongStream::of).sorted().toArray())
+                .isEqualTo(LongStream.rangeClosed(1, 51_200).toArray());
+    }
+
+    @ParameterizedTest(name = "frozen: {0}")
+    @ValueSource(booleans = {true, false})
+    @Timeout(value = 4, unit = TimeUnit.MINUTES)
+    void noCallFailsWhileRedisIsAwayAndNoneRepeatsWhenItIsBackWithOldData(boolean frozen) {
+        List<App> fleet = Stream.generate(() ->
+                        host().importing(RedisIdActuatorAutoConfiguration.class).start())
+                .limit(2)
+                .toList();
+        MeterRegistry meters = new SimpleMeterRegistry();
+        fleet.get(0).context.getBean(MeterBinder.class).bindTo(meters);
+        Gauge alone = meters.get("redis.id.ledger.alone").gauge();
+        fleet.forEach(app -> Stream.of("WIDE", "BUFFERED").forEach(table -> drawUntilSpare(app, table)));
+        redis.call("SAVE");
+        AtomicLong rounds = new AtomicLong();
+        AtomicBoolean done = new AtomicBoolean();
+        lab.closeLater(() -> done.set(true));
+        CompletableFuture<?> load = CompletableFuture.runAsync(() -> lab.inParallel(8, i -> {
+            while (!done.get() && rounds.incrementAndGet() < 3_000_000) {
+                oracle.draw(fleet.get(i % 2), i < 6 ? "WIDE" : "BUFFERED", 1);
+                LockSupport.parkNanos(MILLISECONDS.toNanos(1));
+            }
+            return i;
+        }));
+        await().until(() -> rounds.get() > 500);
+
+        (frozen ? (Runnable) redis::freeze : (Runnable) redis::kill).run();
+        await().atMost(outage().plusSeconds(30)).during(outage()).until(() -> alone.value() == 1 || load.isDone());
+        assertThat(fleet.get(0)
+                        .context
+                        .getBean(HealthIndicator.class)
+                        .health()
+                        .getDetails()
+                        .get("ledger"))
+                .asString()
+                .contains("alone=true");
+        redis.restart();
+        await().until(() -> alone.value() == 0);
+        long back = rounds.get();
+        await().until(() -> rounds.get() > back + 500 || load.isDone());
+        done.set(true);
+
+        load.join();
+        assertThat(meters.get("redis.id.ledger.issued.alone").functionCounter().count())
+                .isPositive();
+        assertThat(meters.get("redis.id.ledger.round.trips").functionCounter().count())
+                .isGreaterThan(10);
+        assertThat(meters.get("redis.id.ledger.failures").functionCounter().count())
+                .isZero();
+    }
+
+    @Test
+    void anInstanceThatStartsWhileRedisIsDownServesATableThatTheLedgerKnows() {
+        oracle.draw(host().start(), "ORDER", 41);
+        redis.kill();
+
+        App app = host().start();
+
+        assertThat(app.nextCounter("ORDER")).isEqualTo(42);
+        assertThatExceptionOfType(RedisIdExhaustedException.class).isThrownBy(() -> app.ids.nextIds("ORDER", 9990));
+        assertThat(app.nextCounter("ORDER")).isEqualTo(43);
+        assertThatExceptionOfType(RedisIdTimeoutException.class)
+                .as("Redis may hold a counter of this one from before the ledger")
+                .isThrownBy(() -> app.ids.nextId("WIDE"));
+    }
+
+    @Test
+    void whileTheDatabaseIsDownRedissBlockServesAndThenCallsTimeOut() {
+        App app = host().start();
+        drawUntilSpare(app, "WIDE");
+        database().kill();
+        long spare = spare("WIDE");
+
+        LongStream.range(0, spare).forEach(i -> oracle.draw(app, "WIDE", 1));
+
+        assertThatExceptionOfType(RedisIdTimeoutException.class)
+                .isThrownBy(() -> app.ids.nextIds("WIDE", 200_000))
+                .withMessageContaining("ledger");
+        assertThat(app.context.getBean(Engine.class).ledger().orElseThrow().failures())
+                .isPositive();
+        database().restart();
+        await().ignoreException(RedisIdTimeoutException.class).until(() -> oracle.draw(app, "WIDE", 200_000) > 0);
+    }
+
+    @Test
+    void aDatabaseRestoredFromAnOlderBackupFollowsRedis() {
+        try (App app = host().start()) {
+            oracle.draw(app, "ORDER", 500);
+        }
+        database().sql().update("update redis_id_ledger set granted = 7 where period_name = ?", today());
+
+        assertThat(host().start().nextCounter("ORDER")).isEqualTo(501);
+        assertThat(granted("ORDER")).isEqualTo(501);
+    }
+
+    @Test
+    void callersHoldEveryPooledConnectionAndRollBack() {
+        App app = host().with("spring.datasource.hikari.maximum-pool-size", 2).start();
+        var transactions =
+                new TransactionTemplate(new DataSourceTransactionManager(app.context.getBean(DataSource.class)));
+        Phaser allHoldAConnection = new Phaser(2);
+
+        List<Long> counters = lab.inParallel(
+                2,
+                i -> transactions.execute(transaction -> {
+                    allHoldAConnection.arriveAndAwaitAdvance();
+                    transaction.setRollbackOnly();
+                    return app.nextCounter("ORDER");
+                }));
+
+        assertThat(counters).containsExactlyInAnyOrder(1L, 2L);
+        assertThat(granted("ORDER")).isEqualTo(2);
+    }
+
+    @Test
+    void instancesStartTogetherOnAnEmptyDatabase() {
+        List<App.Host> hosts = Stream.generate(() -> host().with("redis-id.timeout", "30s"))
+                .limit(4)
+                .toList();
+
+        assertThat(lab.inParallel(4, i -> hosts.get(i).start().nextCounter("ORDER")))
+                .containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
+        assertThat(redis.hash(KEY)).as("all know it as one ledger").containsEntry(today() + ":shared-at", "0");
+    }
+
+    @Test
+    void aTableMovesFromJumpToTheLedgerAndBackUnderLoad() {
+        Supplier<App> jumping =
+                () -> host().with("redis-id.recovery.strategy", "jump").start();
+        App old = jumping.get();
+        oracle.draw(old, "WIDE", 41);
+        App moved = host().start();
+        assertThat(moved.nextCounter("WIDE")).isEqualTo(42);
+
+        drawTogether(old, moved);
+        old.close();
+        drawTogether(moved, host().start());
+        drawTogether(moved, jumping.get());
+
+        redis.freeze();
+        assertThatExceptionOfType(RedisIdTimeoutException.class)
+                .as("the ledger cannot know what the others have taken")
+                .isThrownBy(() -> moved.ids.nextId("WIDE"));
+    }
+
+    @Test
+    void twoServicesWithSeparateDatabasesShareATable() {
+        App one = host().start();
+        App other = host().with("spring.datasource.url", "jdbc:h2:mem:" + UUID.randomUUID())
+                .start();
+
+        drawTogether(one, other);
+
+        redis.freeze();
+        assertThat(List.of(one, other))
+                .allSatisfy(app -> assertThatExceptionOfType(RedisIdTimeoutException.class)
+                        .isThrownBy(() -> app.ids.nextId("WIDE")));
+    }
+
+    private void drawTogether(App one, App other) {
+        lab.inParallel(
+                8,
+                i -> IntStream.range(0, 300)
+                        .mapToLong(call -> oracle.draw(i % 2 == 0 ? one : other, "WIDE", 1 + call % 3))
+                        .sum());
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    @Timeout(value = 5, unit = TimeUnit.MINUTES)
+    void nothingRepeatsUnderRandomFaults(long seed) throws IOException {
+        Random random = new Random(seed);
+        Relay relay = lab.closeLater(new Relay(redis));
+        Server secondPrimary = lab.redis();
+        List<Supplier<App>> hosts = List.of(
+                () -> host().with("spring.data.redis.port", relay.port()).start(),
+                () -> host().with("spring.data.redis.client-type", "jedis").start(),
+                () -> host().with("spring.data.redis.username", "app", "spring.data.redis.password", "secret")
+                        .start(),
+                () -> host().with("spring.data.redis.port", secondPrimary.port())
+                        .start());
+        List<AtomicReference<App>> fleet =
+                hosts.stream().map(host -> new AtomicReference<>(host.get())).toList();
+        AtomicLong drawn = new AtomicLong();
+        AtomicBoolean done = new AtomicBoolean();
+        lab.closeLater(() -> done.set(true));
+        CompletableFuture<?> load = CompletableFuture.runAsync(() -> lab.inParallel(8, i -> {
+            Random own = new Random(seed * 100 + i);
+            for (int call = 0; call < 200_000 && !done.get(); call++) {
+                try {
+                    oracle.draw(
+                            fleet.get(i % 4).get(),
+                            own.nextBoolean() ? "WIDE" : "BUFFERED",
+                            own.nextInt(9) == 0 ? 40 : 1);
+                    drawn.incrementAndGet();
+                } catch (RedisIdException e) {
+                    // A fault may fail a call, and the test closes applications under their callers.
+                }
+                LockSupport.parkNanos(MILLISECONDS.toNanos(1));
+            }
+            return i;
+        }));
+
+        for (int fault = 0; fault < 30 && !load.isDone(); fault++) {
+            Runnable progress = () -> {
+                long goal = drawn.get() + 50 + random.nextInt(100);
+                await().until(() -> drawn.get() > goal || load.isDone());
+            };
+            switch (random.nextInt(9)) {
+                case 0 -> redis.call("FLUSHALL");
+                case 1 -> redis.call("DEL", "DISTRIBUTE_ID:WIDE", "DISTRIBUTE_ID:BUFFERED");
+                case 2, 3 -> {
+                    // Refused while a replica is being served a snapshot.
+                    await().ignoreExceptions().until(() -> redis.call("SAVE") != null);
+                    progress.run();
+                    redis.restart();
+                }
+                case 4 -> {
+                    redis.freeze();
+                    progress.run();
+                    redis.thaw();
+                }
+                case 5 -> relay.loseNextReply();
+                case 6 -> {
+                    database().freeze();
+                    redis.dropConnections();
+                    database().thaw();
+                }
+                case 7 -> {
+                    // The second primary goes on from a copy of the first, block and all.
+                    secondPrimary.call("CONFIG", "SET", "masterauth", "");
+                    secondPrimary.call("REPLICAOF", LocalRedis.HOST, redis.port());
+                    secondPrimary.awaitReplicating();
+                    secondPrimary.call("REPLICAOF", "NO", "ONE");
+                }
+                default -> {
+                    int replaced = random.nextInt(4);
+                    fleet.get(replaced).getAndSet(hosts.get(replaced).get()).close();
+                }
+            }
+            progress.run();
+        }
+        done.set(true);
+
+        load.join();
+        assertThat(drawn.get()).isGreaterThan(1500);
+    }
+}
