@@ -54,6 +54,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>me.ahoo.cosid</groupId>
       <artifactId>cosid-spring-redis</artifactId>
       <version>4.1.1</version>

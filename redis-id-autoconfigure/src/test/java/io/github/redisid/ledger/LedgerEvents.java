@@ -15,6 +15,7 @@ import io.github.redisid.support.App;
 import io.github.redisid.support.AppProcess;
 import io.github.redisid.support.Relay;
 import io.github.redisid.support.Server;
+import io.github.redisid.support.TestClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -22,6 +23,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -330,6 +332,38 @@ abstract class LedgerEvents extends OnLedger {
         assertThatExceptionOfType(RedisIdTimeoutException.class)
                 .as("the ledger cannot know what the others have taken")
                 .isThrownBy(() -> moved.ids.nextId("WIDE"));
+    }
+
+    @Test
+    void aTableThatHasMovedIsProtectedBeforeItsFirstCall() {
+        try (App old = host().with("redis-id.recovery.strategy", "jump").start()) {
+            oracle.draw(old, "WIDE", 41);
+        }
+        App moved = host().start();
+        await().ignoreExceptions().until(() -> granted("WIDE") == 41);
+
+        redis.call("FLUSHALL");
+
+        assertThat(moved.nextCounter("WIDE")).isEqualTo(42);
+    }
+
+    @Test
+    void sharingEndsOnlyAfterRedisHasShownADayWithoutIt() {
+        TestClock clock = new TestClock(Instant.now());
+        try (App old = host().with("redis-id.recovery.strategy", "jump").start();
+                App moved = host().start()) {
+            Stream.of(old, moved).forEach(app -> oracle.draw(app, "WIDE", 1));
+        }
+        clock.advance(Duration.ofDays(2));
+        redis.kill();
+        App app = host().clock(clock).start();
+        assertThatExceptionOfType(RedisIdTimeoutException.class).isThrownBy(() -> app.ids.nextId("WIDE"));
+
+        redis.restart();
+        await().ignoreException(RedisIdTimeoutException.class).until(() -> oracle.draw(app, "WIDE", 1) > 0);
+        redis.kill();
+
+        assertThat(host().clock(clock).start().nextCounter("WIDE")).isEqualTo(2);
     }
 
     @Test

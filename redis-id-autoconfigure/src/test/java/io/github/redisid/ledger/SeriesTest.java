@@ -1,11 +1,13 @@
 package io.github.redisid.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisid.IdSeries;
 import io.github.redisid.RedisIdCleaner;
+import io.github.redisid.RedisIdExhaustedException;
 import io.github.redisid.support.App;
 import io.github.redisid.support.Database;
 import io.github.redisid.support.TestClock;
@@ -13,6 +15,8 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -220,5 +224,67 @@ class SeriesTest extends OnLedger {
                 .with("redis-id.cleaner.ledger-retention", "800d")
                 .start();
         assertThatThrownBy(longer.ids.series("T").on(day)::nextId).hasMessageContaining("removed it from the ledger");
+    }
+
+    private void expireScopes() {
+        ((List<?>) redis.call("KEYS", "DISTRIBUTE_ID.scope:*")).forEach(key -> redis.call("DEL", key));
+    }
+
+    @Test
+    void aScopeWhoseKeyHasExpiredLosesNoNumberToAPeekOrToABatchThatDoesNotFit() {
+        Supplier<IdSeries> instance = () ->
+                table("{seq:4}", "scope", "tenant").start().ids.series("T").with("tenant", "x");
+        IdSeries first = instance.get();
+        first.skipPast("6000");
+        expireScopes();
+        IdSeries second = instance.get();
+
+        assertThat(List.of(
+                        second.peek(),
+                        first.nextIds(1).get(0),
+                        second.nextIds(1).get(0)))
+                .containsExactly("6001", "6001", "6002");
+        expireScopes();
+        assertThatExceptionOfType(RedisIdExhaustedException.class)
+                .isThrownBy(() -> instance.get().nextIds(5000))
+                .withMessageContaining("3,997");
+        expireScopes();
+
+        assertThat(instance.get().nextId()).isEqualTo("6003");
+    }
+
+    @Test
+    void aSecondDatabaseCannotCountTheSameScopes() {
+        table("{seq:4}", "scope", "tenant")
+                .start()
+                .ids
+                .series("T")
+                .with("tenant", "x")
+                .nextId();
+        expireScopes();
+
+        App other = table("{seq:4}", "scope", "tenant")
+                .with("spring.datasource.url", "jdbc:h2:mem:" + UUID.randomUUID())
+                .start();
+
+        assertThatThrownBy(other.ids.series("T").with("tenant", "x")::nextId).hasMessageContaining("another database");
+    }
+
+    @Test
+    void theDayOfAMoveIsNotContinuedFromTheLedgerAloneOnceRedisHasRemovedIt() {
+        try (App jumping = table("{date:yyyyMMdd}-{seq:6}", "recovery", "jump").start()) {
+            jumping.ids.nextIds("T", 41);
+            try (App moved = table("{date:yyyyMMdd}-{seq:6}").start()) {
+                moved.ids.nextIds("T", 1);
+            }
+            jumping.ids.nextIds("T", 3);
+        }
+        clock.advance(Duration.ofDays(5));
+        redis.call("HDEL", "DISTRIBUTE_ID:T", "20270102");
+
+        IdSeries thatDay =
+                table("{date:yyyyMMdd}-{seq:6}").start().ids.series("T").on(LocalDate.of(2027, 1, 2));
+
+        assertThatThrownBy(thatDay::nextId).hasMessageContaining("skipPast");
     }
 }

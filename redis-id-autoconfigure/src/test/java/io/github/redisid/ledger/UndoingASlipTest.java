@@ -7,7 +7,9 @@ import static org.awaitility.Awaitility.await;
 import io.github.redisid.RedisIdExhaustedException;
 import io.github.redisid.support.App;
 import io.github.redisid.support.Database;
+import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,11 +77,27 @@ class UndoingASlipTest extends OnLedger {
             oracle.draw(app, "T", 500);
         }
         redis.call("FLUSHALL");
+        App app = mending.start();
+        oracle.draw(app, "T", 1);
 
         App returned = away.start();
-        App app = mending.start();
 
         assertThat(oracle.draw(app, "T", 500) % 100_000_000).isLessThan(30_000_000);
         oracle.draw(returned, "T", 500);
+    }
+
+    @Test
+    void aRestartThatRedisHasForgottenDoesNotVoidLaterNumbers() {
+        App.Host away = host("jump", "daily", "strict");
+        try (App mending = away.start()) {
+            mending.ids.series("T").restartAfter(today() + "00000041");
+        }
+        redis.call("FLUSHALL");
+        App app = host("jump", "daily", "strict").start();
+        app.ids.skipPast("T", today() + "45000000");
+
+        App returned = away.start();
+
+        assertThat(List.of(returned.nextCounter("T"), app.nextCounter("T"))).allMatch(counter -> counter > 45_000_000);
     }
 }

@@ -109,6 +109,21 @@ class OrdinaryEventsTest {
     }
 
     @Test
+    void afterAMoveEachHostsFileCountsAndNotOnlyTheFirst() {
+        List<App.Host> hosts = List.of(host(), host());
+        for (int i = 0; i < 2; i++) {
+            try (App app = hosts.get(i).start()) {
+                oracle.draw(app, "ORDER", i == 0 ? 1 : 40_000_000);
+            }
+        }
+        hosts.forEach(host -> host.with("spring.data.redis.database", 3));
+
+        hosts.get(0).start().ids.nextId("ORDER");
+
+        assertThat(hosts.get(1).start().nextCounter("ORDER")).isGreaterThan(40_000_001);
+    }
+
+    @Test
     void aLocalRedisOnAnotherPortIsATestsContainerAndStartsAtOne() {
         App.Host host = host();
         try (App before = host.start()) {

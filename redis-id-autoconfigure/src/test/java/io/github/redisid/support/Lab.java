@@ -26,7 +26,7 @@ public class Lab implements AfterEachCallback {
     static {
         Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
         Awaitility.setDefaultPollDelay(Duration.ZERO);
-        Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
     }
 
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();

@@ -8,6 +8,8 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -18,28 +20,35 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** An application on an empty Redis, with the starter as users have it: through the bean, with recovery and meters on. */
 @State(Scope.Benchmark)
 public class App {
 
-    static final String[] TABLES = {
-        "redis-id.tables[0].name=STRICT",
-        "redis-id.tables[0].digits=11",
-        "redis-id.tables[1].name=BUFFERED",
-        "redis-id.tables[1].digits=11",
-        "redis-id.tables[1].mode=buffered",
-        "redis-id.tables[2].name=MILLIS",
-        "redis-id.tables[2].layout=millis",
-        "redis-id.tables[3].name=MILLIS_BUFFERED",
-        "redis-id.tables[3].layout=millis",
-        "redis-id.tables[3].mode=buffered",
-    };
-
-    /** Not constants, which the compiler could look up ahead of time. */
-    String strict = "STRICT";
-
-    String buffered = "BUFFERED";
+    static final String[] TABLES = Stream.of(
+                    "STRICT.digits=11",
+                    "BUFFERED.digits=11",
+                    "BUFFERED.mode=buffered",
+                    "MILLIS.layout=millis",
+                    "MILLIS_BUFFERED.layout=millis",
+                    "MILLIS_BUFFERED.mode=buffered",
+                    "LEDGER.digits=11",
+                    "LEDGER.recovery=ledger",
+                    "PATTERN.pattern=SO-{date:yyMMdd}-{seq:11}",
+                    "PATTERN.mode=buffered",
+                    "VALUE.pattern=SO-{shop}-{date:yyMMdd}-{seq:11}",
+                    "VALUE.mode=buffered",
+                    "SCOPE.pattern=SO-{shop}-{date:yyMMdd}-{seq:11}",
+                    "SCOPE.scope=shop",
+                    "SCOPE.mode=buffered",
+                    "SCOPE.recovery=ledger",
+                    "TIMED.pattern={date:yyyyMMddHHmmss}{seq:11}{random:3}",
+                    "TIMED.mode=buffered")
+            .map(setting -> "redis-id.tables." + setting)
+            .toArray(String[]::new);
 
     ConfigurableApplicationContext context;
     RedisIdGenerator ids;
@@ -54,6 +63,13 @@ public class App {
     })
     static class WithStarter {}
 
+    static class WithLedger {
+        @Bean
+        DataSource dataSource() {
+            return new DriverManagerDataSource(Server.databaseUrl());
+        }
+    }
+
     @Setup
     public void open() {
         context = startWithStarter(TABLES);
@@ -66,13 +82,15 @@ public class App {
     }
 
     static ConfigurableApplicationContext startWithStarter(String... settings) {
-        ConfigurableApplicationContext context = start(List.of(WithStarter.class), settings);
+        ConfigurableApplicationContext context = start(List.of(WithStarter.class, WithLedger.class), settings);
         context.getBean("redisIdMeters", MeterBinder.class).bindTo(new SimpleMeterRegistry());
         return context;
     }
 
     static ConfigurableApplicationContext start(List<Class<?>> sources, String... settings) {
         Server.empty();
+        new JdbcTemplate(new DriverManagerDataSource(Server.databaseUrl()))
+                .execute("drop table if exists redis_id_ledger");
         return new SpringApplicationBuilder(sources.toArray(Class<?>[]::new))
                 .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)

@@ -25,20 +25,26 @@ public final class Benchmarks {
         Page page = new Page();
         Comparison comparison = new Comparison(page);
         Survey survey = new Survey(page);
-        Map<String, Part> parts = new LinkedHashMap<>();
-        parts.put("strict", comparison::strict);
-        parts.put("buffered", comparison::buffered);
-        parts.put("latency", survey::latency);
-        parts.put("cpu", survey::cpu);
-        parts.put("calls", survey::otherCalls);
-        parts.put("batches", survey::batches);
-        parts.put("applications", survey::applications);
-        parts.put("scale", () -> Scale.write(page));
-
         Path folder = Files.createTempDirectory("redis-id-benchmarks");
-        try (LocalRedis redis = LocalRedis.start(folder)) {
+        try (LocalRedis redis = LocalRedis.start(folder);
+                MariaDb database = new MariaDb(folder)) {
             System.setProperty(Server.PORT, Integer.toString(redis.port()));
             System.setProperty(Server.FOLDER, folder.toString());
+            System.setProperty(Server.DATABASE, database.url);
+            Duels duels = new Duels(page, comparison.chart, redis.pid());
+            Map<String, Part> parts = new LinkedHashMap<>();
+            parts.put("machines", duels::machines);
+            parts.put("networks", duels::networks);
+            parts.put("ledger", duels::ledger);
+            parts.put("script", () -> ScriptCost.write(page));
+            parts.put("buffered", comparison::buffered);
+            parts.put("series", survey::series);
+            parts.put("latency", survey::latency);
+            parts.put("calls", survey::otherCalls);
+            parts.put("batches", survey::batches);
+            parts.put("applications", survey::applications);
+            parts.put("tables", () -> Scale.write(page));
+            parts.put("scopes", () -> Scopes.write(page));
             page.line(describeMachine());
             for (String name : names.length == 0 ? parts.keySet() : List.of(names)) {
                 Objects.requireNonNull(parts.get(name), name + " is not one of " + parts.keySet())
@@ -57,7 +63,7 @@ public final class Benchmarks {
         Path cpuInfo = Path.of("/proc/cpuinfo");
         String cpu = valueOf("model name", Files.exists(cpuInfo) ? Files.readString(cpuInfo) : "");
         return Page.format(
-                "Measured on %d cores (%s, %s), shared by the JVM and Redis %s, with Java %s.",
+                "Measured on %d cores (%s, %s), shared by the JVM, MariaDB and Redis %s, with Java %s.",
                 Runtime.getRuntime().availableProcessors(),
                 cpu,
                 System.getProperty("os.name"),

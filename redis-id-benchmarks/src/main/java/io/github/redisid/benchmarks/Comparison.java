@@ -14,10 +14,8 @@ import org.openjdk.jmh.util.Statistics;
 /** The starter beside its peers, on the same work. */
 final class Comparison {
 
-    private static final int BATCH = 10_000;
     private static final Map<String, String> PEER_NAMES = Map.of(
-            "plainRecipe", "plain recipe",
-            "redissonAtomicLong", "Redisson RAtomicLong",
+            "cosIdPrefixedString", "CosId dated string with text",
             "redissonString", "Redisson RIdGenerator",
             "redissonLong", "Redisson RIdGenerator",
             "cosIdDatedString", "CosId dated string",
@@ -32,55 +30,28 @@ final class Comparison {
         this.page = page;
     }
 
-    void strict() {
-        page.table(
-                "Strict mode beside the peers", "Case", "redis-id", "Peers, and our ratio to each", "Scripts per ID");
-        for (int threads : new int[] {1, 16, 64, 256}) {
-            RunResult result =
-                    ours("nextId", "STRICT").threads(threads).withCosts().throughput();
-            String scripts = Page.format("%.3f", Jmh.cost(result, Costs.SCRIPTS));
-            compare(
-                    "strict `nextId`, " + threadsText(threads),
-                    result,
-                    1,
-                    threads,
-                    scripts,
-                    "plainRecipe",
-                    "redissonAtomicLong");
-        }
-        RunResult batch =
-                ours("nextIds", "STRICT").param("count", BATCH).withCosts().throughput();
-        compare(
-                "`nextIds` of 10,000",
-                batch,
-                BATCH,
-                1,
-                Page.format("%.4f", Jmh.cost(batch, Costs.SCRIPTS) / BATCH),
-                "plainRecipe");
-        page.line("\nThe limit for one thread, a bare `HINCRBY` on a blocking socket: "
-                + Page.rate(median(peer("bareSocket").throughput())) + ".");
-    }
-
     void buffered() {
         page.table(
                 "Buffered mode beside the peers", "Case", "redis-id", "Peers, and our ratio to each", "Bytes per ID");
-        buffered("nextId", 1, "cosIdDatedString", "redissonString");
+        buffered("`nextId`", ours("nextId", "BUFFERED"), 1, "cosIdDatedString", "redissonString");
         // Redisson's RIdGenerator has hung under this load from eight threads.
-        buffered("nextId", 8, "cosIdDatedString");
-        buffered("nextLongId", 1, "cosIdDailyCounter", "cosIdUndatedLong", "redissonLong");
+        buffered("`nextId`", ours("nextId", "BUFFERED"), 8, "cosIdDatedString");
+        buffered("pattern with text and a date", ours("nextId", "PATTERN"), 1, "cosIdPrefixedString");
+        buffered("`nextLongId`", ours("nextLongId", "BUFFERED"), 1, "cosIdDailyCounter", "redissonLong");
+        buffered("`nextLongId` of a kept series", ours("keptNextLongId", "BUFFERED"), 1, "cosIdUndatedLong");
         page.line("\nThe limit, a bare atomic add: "
                 + Page.rate(median(peer("atomicAdd").throughput())) + " on 1 thread, "
                 + Page.rate(median(peer("atomicAdd").threads(8).throughput())) + " on 8.");
     }
 
-    private void buffered(String method, int threads, String... peers) {
-        RunResult result = ours(method, "BUFFERED").threads(threads).withCosts().throughput();
+    private void buffered(String title, Jmh run, int threads, String... peers) {
+        RunResult result = run.threads(threads).withAllocation().throughput();
         String bytes = Page.format("%.0f", Jmh.cost(result, "gc.alloc.rate.norm"));
-        compare("buffered `" + method + "`, " + threadsText(threads), result, 1, threads, bytes, peers);
+        compare("buffered " + title + ", " + threadsText(threads), result, threads, bytes, peers);
     }
 
-    private void compare(String title, RunResult ours, int idsPerCall, int threads, String cost, String... peers) {
-        double rate = median(ours) * idsPerCall;
+    private void compare(String title, RunResult ours, int threads, String cost, String... peers) {
+        double rate = median(ours);
         Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", rate));
         List<String> cells = new ArrayList<>();
         for (String method : peers) {

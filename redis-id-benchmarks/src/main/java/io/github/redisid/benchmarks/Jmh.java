@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -31,15 +30,14 @@ final class Jmh {
         name = type.getSimpleName() + "." + method;
         options.include("\\." + name + "$")
                 .forks(1)
-                .warmupIterations(6)
+                .warmupIterations(3)
                 .warmupTime(TimeValue.seconds(1))
                 .measurementIterations(5)
-                .measurementTime(TimeValue.seconds(1))
+                .measurementTime(TimeValue.milliseconds(400))
                 .timeUnit(SECONDS)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
-        Stream.of(Server.PORT, Server.FOLDER)
-                .forEach(key -> jvmArguments.add("-D" + key + "=" + System.getProperty(key)));
+        jvmArguments.addAll(Server.asArguments());
     }
 
     static Jmh ours(String method, String table) {
@@ -60,11 +58,6 @@ final class Jmh {
         return this;
     }
 
-    Jmh through(SlowRelay relay) {
-        jvmArguments.add("-D" + Server.RELAY_PORT + "=" + relay.port());
-        return this;
-    }
-
     Jmh onJedis() {
         jvmArguments.add("-Dspring.data.redis.client-type=jedis");
         return this;
@@ -75,8 +68,8 @@ final class Jmh {
         return this;
     }
 
-    Jmh withCosts() {
-        options.addProfiler(Costs.class).addProfiler(GCProfiler.class);
+    Jmh withAllocation() {
+        options.addProfiler(GCProfiler.class);
         return this;
     }
 

@@ -1,6 +1,9 @@
 package io.github.redisid.benchmarks;
 
+import io.github.redisid.IdSeries;
 import io.github.redisid.ParsedId;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -10,6 +13,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
@@ -27,6 +31,41 @@ public class Ours {
     int count;
 
     String id = "2027010200000000041";
+
+    String shop = "SH";
+    LocalDate date = LocalDate.now(ZoneId.systemDefault()).minusDays(3);
+    IdSeries kept;
+
+    @Setup
+    public void keepSeries(App app) {
+        kept = app.ids.series(table);
+        kept = table.equals("VALUE") || table.equals("SCOPE") ? kept.with("shop", shop) : kept;
+    }
+
+    @Benchmark
+    public String keptNextId() {
+        return kept.nextId();
+    }
+
+    @Benchmark
+    public long keptNextLongId() {
+        return kept.nextLongId();
+    }
+
+    @Benchmark
+    public String withValue(App app) {
+        return app.ids.series(table).with("shop", shop).nextId();
+    }
+
+    @Benchmark
+    public String onDate() {
+        return kept.on(date).nextId();
+    }
+
+    @Benchmark
+    public String peek() {
+        return kept.peek();
+    }
 
     @Benchmark
     public String nextId(App app) {

@@ -6,7 +6,9 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import me.ahoo.cosid.converter.GroupedPrefixIdConverter;
+import me.ahoo.cosid.converter.PrefixIdConverter;
 import me.ahoo.cosid.converter.ToStringIdConverter;
 import me.ahoo.cosid.segment.IdSegmentDistributorDefinition;
 import me.ahoo.cosid.segment.IdSegmentDistributorFactory;
@@ -44,7 +46,7 @@ public class Peers {
     /** The application's template, without the starter. */
     @State(Scope.Benchmark)
     public static class Template {
-        final String date = today();
+        Supplier<String> recipe;
         ConfigurableApplicationContext context;
         StringRedisTemplate redis;
 
@@ -52,6 +54,7 @@ public class Peers {
         public void open() {
             context = App.start(List.of(App.RedisOnly.class));
             redis = context.getBean(StringRedisTemplate.class);
+            recipe = plainRecipe(redis);
         }
 
         @TearDown
@@ -65,6 +68,7 @@ public class Peers {
         SegmentChainId undated;
         SegmentChainId daily;
         StringSegmentId dated;
+        StringSegmentId prefixed;
 
         @Setup
         public void open(Template template) {
@@ -74,6 +78,10 @@ public class Peers {
             undated = new SegmentChainId(redis.create(new IdSegmentDistributorDefinition("cosid", "undated", 0, STEP)));
             daily = new SegmentChainId(byDay.create(new IdSegmentDistributorDefinition("cosid", "daily", 0, STEP)));
             dated = new StringSegmentId(daily, new GroupedPrefixIdConverter("", new ToStringIdConverter(true, DIGITS)));
+            prefixed = new StringSegmentId(
+                    daily,
+                    new PrefixIdConverter(
+                            "SO-", new GroupedPrefixIdConverter("-", new ToStringIdConverter(true, DIGITS))));
         }
 
         @TearDown
@@ -92,12 +100,12 @@ public class Peers {
 
         @Setup
         public void open() {
-            Server.empty();
             Config config = new Config();
             config.useSingleServer().setAddress("redis://" + LocalRedis.HOST + ":" + Server.portForClients());
             client = Redisson.create(config);
             counter = client.getAtomicLong("counter");
             generator = client.getIdGenerator("generator");
+            generator.delete();
             generator.tryInit(1, STEP);
         }
 
@@ -124,15 +132,20 @@ public class Peers {
         }
     }
 
-    @Benchmark
-    public String plainRecipe(Template template) {
-        return template.date
-                + String.format("%08d", template.redis.opsForHash().increment("DISTRIBUTE_ID:ORDER", template.date, 1));
+    static Supplier<String> plainRecipe(StringRedisTemplate redis) {
+        String date = today();
+        return () -> date + String.format("%08d", redis.opsForHash().increment("DISTRIBUTE_ID:ORDER", date, 1));
     }
 
     @Benchmark
-    public String redissonAtomicLong(RedissonCounters redisson) {
-        return Long.toString(redisson.base + redisson.counter.incrementAndGet());
+    public String plainRecipe(Template template) {
+        return template.recipe.get();
+    }
+
+    static Supplier<String> redissonAtomicLong() {
+        RedissonCounters redisson = new RedissonCounters();
+        redisson.open();
+        return () -> Long.toString(redisson.base + redisson.counter.incrementAndGet());
     }
 
     @Benchmark
@@ -148,6 +161,11 @@ public class Peers {
     @Benchmark
     public String cosIdDatedString(CosId cosId) {
         return cosId.dated.generateAsString();
+    }
+
+    @Benchmark
+    public String cosIdPrefixedString(CosId cosId) {
+        return cosId.prefixed.generateAsString();
     }
 
     @Benchmark

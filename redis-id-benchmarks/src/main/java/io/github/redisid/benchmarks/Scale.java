@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** What JMH does not measure: the cost of many tables, and the cleaner among foreign keys. */
 final class Scale {
 
-    private static final int IDLE_SECONDS = 10;
+    private static final int IDLE_SECONDS = 6;
     private static final int FOREIGN_KEYS = 1_000_000;
 
     private Scale() {}
@@ -40,17 +40,14 @@ final class Scale {
             IntStream.range(1, tables).forEach(i -> ids.nextId("TABLE_" + i));
             double firstUse = (double) (System.nanoTime() - start);
 
-            // Lets the heartbeat enter the new tables in the index before idling is measured.
-            SECONDS.sleep(IDLE_SECONDS);
+            SECONDS.sleep(2);
             long heap = usedHeap() - heapBefore;
             long scripts = Server.scripts();
             double cpu = Server.cpuSeconds();
             SECONDS.sleep(IDLE_SECONDS);
             double scriptsPerSecond = (Server.scripts() - scripts) / (double) IDLE_SECONDS;
             double cpuShare = (Server.cpuSeconds() - cpu) / IDLE_SECONDS;
-            long threads = Thread.getAllStackTraces().keySet().stream()
-                    .filter(thread -> thread.getName().startsWith("redis-id"))
-                    .count();
+            long threads = ourThreads();
 
             Server.ask(redis -> redis.eval(
                     "for i = 1, ARGV[1] do redis.call('SET', 'foreign:' .. i, i) end",
@@ -72,8 +69,14 @@ final class Scale {
         }
     }
 
-    private static long usedHeap() {
+    static long usedHeap() {
         System.gc();
         return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    static long ourThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("redis-id"))
+                .count();
     }
 }

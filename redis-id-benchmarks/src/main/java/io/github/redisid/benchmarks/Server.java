@@ -2,20 +2,35 @@ package io.github.redisid.benchmarks;
 
 import io.github.redisid.local.LocalRedis;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 
-/** The Redis that {@link Benchmarks} has started. Forked JVMs learn of it through system properties, and know no other. */
+/** The servers that {@link Benchmarks} has started. Forked JVMs learn of them through system properties, and know no other. */
 final class Server {
 
     static final String PORT = "benchmarks.port";
     static final String RELAY_PORT = "benchmarks.relay-port";
     static final String FOLDER = "benchmarks.folder";
 
+    static final String DATABASE = "benchmarks.database";
+
     private Server() {}
+
+    /** What a forked JVM needs to find the servers. */
+    static List<String> asArguments() {
+        return Stream.of(PORT, FOLDER, DATABASE)
+                .map(key -> "-D" + key + "=" + System.getProperty(key))
+                .toList();
+    }
+
+    static String databaseUrl() {
+        return System.getProperty(DATABASE);
+    }
 
     static int port() {
         return Objects.requireNonNull(Integer.getInteger(PORT), "Run the class Benchmarks, which starts a Redis");
@@ -50,5 +65,10 @@ final class Server {
     private static double info(String section, String label) {
         Matcher value = Pattern.compile(label + "([\\d.]+)").matcher(ask(redis -> redis.info(section)));
         return value.find() ? Double.parseDouble(value.group(1)) : 0;
+    }
+
+    /** Redis's own time for each script since its statistics were reset. */
+    static double microsPerScript() {
+        return info("commandstats", "cmdstat_evalsha:calls=\\d+,usec=\\d+,usec_per_call=");
     }
 }

@@ -7,27 +7,28 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Puts Redis about a millisecond away. It runs in the parent JVM, so that its CPU is not charged to a benchmark. */
+/** Puts Redis a round trip of a given length away. It runs in the parent JVM, so that its CPU is not charged to a benchmark. */
 final class SlowRelay implements AutoCloseable {
 
     /** Parking overshoots, and the relay itself takes time. */
-    private static final long DELAY = MICROSECONDS.toNanos(880);
+    private static final long OVERHEAD = MICROSECONDS.toNanos(120);
 
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    SlowRelay(int redisPort) throws IOException {
+    SlowRelay(int redisPort, Duration roundTrip) throws IOException {
         threads.submit(() -> {
             while (true) {
                 Socket client = listener.accept();
                 Socket redis = new Socket(InetAddress.getLoopbackAddress(), redisPort);
                 threads.submit(() -> copy(client, redis, 0));
-                threads.submit(() -> copy(redis, client, DELAY));
+                threads.submit(() -> copy(redis, client, roundTrip.toNanos() - OVERHEAD));
             }
         });
     }

@@ -4,9 +4,7 @@ import static io.github.redisid.benchmarks.Jmh.median;
 import static io.github.redisid.benchmarks.Jmh.ours;
 import static io.github.redisid.benchmarks.Jmh.peer;
 
-import java.io.IOException;
 import java.util.List;
-import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.util.Statistics;
 
 /** Every other way in which users call the starter. */
@@ -25,7 +23,6 @@ final class Survey {
             latency("plain recipe", threads, peer("plainRecipe"));
         }
         latency("buffered", 1, ours("nextId", "BUFFERED"));
-        latency("buffered", 8, ours("nextId", "BUFFERED"));
     }
 
     private void latency(String name, int threads, Jmh run) {
@@ -37,27 +34,13 @@ final class Survey {
                 Page.time(nanos.getPercentile(99.9)));
     }
 
-    void cpu() throws IOException {
-        page.table("CPU of the application's JVM per strict ID", "Redis is", "Callers", "redis-id", "Plain recipe");
-        try (SlowRelay relay = new SlowRelay(Server.port())) {
-            for (int threads : new int[] {1, 64}) {
-                page.row(
-                        "on loopback",
-                        Comparison.threadsText(threads),
-                        cpu(ours("nextId", "STRICT"), threads),
-                        cpu(peer("plainRecipe"), threads));
-                page.row(
-                        "1 ms away",
-                        Comparison.threadsText(threads),
-                        cpu(ours("nextId", "STRICT").through(relay), threads),
-                        cpu(peer("plainRecipe").through(relay), threads));
-            }
-        }
-    }
-
-    private static String cpu(Jmh run, int threads) {
-        RunResult result = run.threads(threads).withCosts().throughput();
-        return Page.time(Jmh.cost(result, Costs.CPU)) + " at " + Page.rate(median(result));
+    void series() {
+        page.table("Patterns and series in buffered mode, 1 thread", "Case", "Rate");
+        page.row("A value, in a kept series", rate(ours("keptNextId", "VALUE")));
+        page.row("A value, given at each call", rate(ours("withValue", "VALUE")));
+        page.row("A scope on the ledger, given at each call", rate(ours("withValue", "SCOPE")));
+        page.row("A kept scope, with a date given at each call", rate(ours("onDate", "SCOPE")));
+        page.row("Time of day and random digits", rate(ours("nextId", "TIMED")));
     }
 
     void otherCalls() {
@@ -84,19 +67,16 @@ final class Survey {
                     rate(ours("virtualThreads", "BUFFERED").onJava(newerJava)));
         }
         page.row(
-                "`nextId` through Jedis, 1 thread",
-                rate(ours("nextId", "STRICT").onJedis()),
-                "");
-        page.row(
                 "`nextId` through Jedis, 64 threads",
                 rate(ours("nextId", "STRICT").onJedis().threads(64)),
                 "");
+        page.row("`peek`", rate(ours("peek", "STRICT")), "");
         page.row("`parse`", rate(ours("parse", "STRICT")), "");
     }
 
     void batches() {
         page.table("Time of one batch, strict", "IDs", "`nextIds`", "`nextLongIds`");
-        for (int count : new int[] {1, 100, 10_000, 1_000_000}) {
+        for (int count : new int[] {100, 1_000_000}) {
             page.row(
                     Page.format("%,d", count),
                     time(ours("nextIds", "STRICT").param("count", count)),

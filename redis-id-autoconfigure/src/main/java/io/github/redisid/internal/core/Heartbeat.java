@@ -27,6 +27,7 @@ final class Heartbeat {
     private final ScheduledExecutorService thread = Threads.scheduler("heartbeat");
     private final Queue<Table> turns = new ArrayDeque<>();
     private long roundStarted = System.nanoTime();
+    private long lastTurns = roundStarted;
     private volatile @Nullable Object running;
 
     Heartbeat(Tables tables, Collection<Recovery> recoveries) {
@@ -54,20 +55,23 @@ final class Heartbeat {
 
     /** Returns false while there is trouble, or work left over. */
     boolean beat() {
+        boolean calm = true;
         try {
-            if (recoveries.stream().filter(recovery -> !recovery.watch()).count() > 0) {
-                return false;
-            }
             for (Recovery recovery : recoveries) {
+                calm &= recovery.watch();
                 recovery.newBusyTables()
                         .forEach((name, shape) -> tables.adopt(name, shape).ifPresent(Table::follow));
             }
-            takeTurns();
+            // Also during trouble, which on a Cluster may concern only some of the tables.
+            if (System.nanoTime() - lastTurns >= MILLISECONDS.toNanos(PERIOD_MILLIS)) {
+                lastTurns = System.nanoTime();
+                takeTurns();
+            }
         } catch (RuntimeException e) {
             // Callers report trouble themselves, and the next beat tries again.
             LOG.debug("The heartbeat failed", e);
         }
-        return true;
+        return calm;
     }
 
     private void takeTurns() {

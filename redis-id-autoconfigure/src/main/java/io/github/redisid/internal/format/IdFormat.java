@@ -22,6 +22,10 @@ public interface IdFormat {
     /** Names how the counters are divided, and after a slash their digits, such as {@code monthly-by-shop/4}. */
     String shape();
 
+    default boolean isScoped() {
+        return false;
+    }
+
     /** A sentence that says when a counter that is used up starts again. */
     String restartsAt();
 

@@ -92,7 +92,8 @@ final class PatternFormat implements IdFormat {
         return rhythm + (isScoped() ? "-by-" + String.join("+", table.scope()) : "") + "/" + table.digits();
     }
 
-    private boolean isScoped() {
+    @Override
+    public boolean isScoped() {
         return !table.scope().isEmpty();
     }
 

@@ -32,9 +32,19 @@ final class PatternPrinter implements IdPrinter {
      * What surrounds the counter in one period and one tick of the clock, with zeros for random digits.
      *
      * @param random the places of those digits; negative ones count from the ID's end
+     * @param simpleBase plus the counter gives the long, for counters below {@code simpleBelow}
      */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Frame(long base, long tick, String before, String after, long high, long low, int[] random) {}
+    private record Frame(
+            long base,
+            long tick,
+            String before,
+            String after,
+            long high,
+            long low,
+            int[] random,
+            long simpleBase,
+            long simpleBelow) {}
 
     private record Head(Frame frame, long first, String text) {}
 
@@ -97,8 +107,12 @@ final class PatternPrinter implements IdPrinter {
 
     @Override
     public long toLong(Period period, long counter) {
-        requireLong();
         Frame frame = frame(period);
+        return counter < frame.simpleBelow ? frame.simpleBase + counter : toLong(frame, counter);
+    }
+
+    private long toLong(Frame frame, long counter) {
+        requireLong();
         int width = padding;
         while (counter >= TENS[width]) {
             width++;
@@ -149,7 +163,10 @@ final class PatternPrinter implements IdPrinter {
         }
         String before = text.substring(0, counterAt);
         String after = text.substring(counterAt);
-        return new Frame(period.base(), tick, before, after, numberOf(before), numberOf(after), random);
+        long high = numberOf(before);
+        long simpleBelow = isLong && after.isEmpty() && random.length == 0 ? TENS[padding] : 0;
+        return new Frame(
+                period.base(), tick, before, after, high, numberOf(after), random, high * TENS[padding], simpleBelow);
     }
 
     /** The day is clamped as well as the instant, because some zones have set their clocks back across midnight. */
@@ -194,6 +211,7 @@ final class PatternPrinter implements IdPrinter {
         if (!isLong) {
             checkLong();
             isLong = true;
+            lastFrame = null;
         }
     }
 

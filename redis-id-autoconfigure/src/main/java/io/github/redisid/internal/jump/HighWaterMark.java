@@ -9,22 +9,34 @@ package io.github.redisid.internal.jump;
  * @param keepUntil when it stops mattering
  * @param covered the latest value up to which a jump is safe without this instance
  * @param digits the digits by which its jumps are sized, or 0 where that is not known
- * @param generation when the counter was last started again by hand, which voids all earlier marks
+ * @param generation when the counter was last started again by hand, which voids the marks of all earlier runs
  */
 record HighWaterMark(
         long counter, long floor, long run, long seenAt, long keepUntil, long covered, long digits, long generation) {
 
     static final HighWaterMark NONE = new HighWaterMark(0, 0, 0, 0, 0, 0, 0, 0);
 
-    /** By size and never by age, because replies overtake each other. */
+    /** By size and never by age, because replies overtake each other. Only a restart by hand voids a higher value. */
     HighWaterMark max(HighWaterMark later) {
-        if (later.generation != generation) {
-            return later.generation > generation ? later : this;
+        if (later.run < generation) {
+            return this;
         }
-        if (later.counter > counter || (later.counter == counter && later.run > run)) {
-            return later;
-        }
-        return new HighWaterMark(counter, floor, run, seenAt, keepUntil, later.covered, digits, generation);
+        boolean replaced =
+                run < later.generation || later.counter > counter || (later.counter == counter && later.run > run);
+        HighWaterMark best = replaced ? later : this;
+        return new HighWaterMark(
+                best.counter,
+                later.run == run ? Math.max(floor, later.floor) : best.floor,
+                best.run,
+                best.seenAt,
+                best.keepUntil,
+                later.covered,
+                best.digits,
+                Math.max(generation, later.generation));
+    }
+
+    HighWaterMark movedTo(long value, long time) {
+        return new HighWaterMark(value, floor, run, time, keepUntil, covered, digits, generation);
     }
 
     /** How many numbers could repeat if this instance did not report after a loss. */

@@ -16,6 +16,7 @@ import io.github.redisid.internal.store.CounterReply;
 import io.github.redisid.internal.store.CounterRequest;
 import io.github.redisid.internal.store.CounterStore;
 import io.github.redisid.internal.store.IndexEntry;
+import io.github.redisid.internal.store.Shortcut;
 import io.github.redisid.internal.support.Text;
 import java.time.Clock;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Sends what this instance remembers with every request, so that the script can notice a loss, and learns from every reply. */
 final class JumpCounter implements Counter {
@@ -49,7 +51,16 @@ final class JumpCounter implements Counter {
     private final LossWait wait;
     private volatile long lastHeldAt = System.nanoTime() - BETWEEN_RETRIES;
     private volatile long lastOffered;
+    private volatile @Nullable Usual usual;
     private volatile JumpCount jumps = JumpCount.NONE;
+
+    /** The shortcut serves a counter that has just been in order. The whole script runs now and then, for what only it reports. */
+    private record Usual(Period period, long since) {
+
+        boolean serves(Period other) {
+            return System.nanoTime() - since < MILLISECONDS.toNanos(BETWEEN_OFFERS) && period.equals(other);
+        }
+    }
 
     /** What a counter needs from the strategy that all tables share. */
     interface Policy {
@@ -91,7 +102,34 @@ final class JumpCounter implements Counter {
 
     @Override
     public CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted) {
-        return request(new CounterPosition(period, 0), count, 0, wanted);
+        Usual known = usual;
+        if (count == 0
+                || known == null
+                || !known.serves(period)
+                || !name.isCurrent(period)
+                || !index.processTrust.isTrusted()) {
+            return request(new CounterPosition(period, 0), count, 0, wanted);
+        }
+        HighWaterMark high = memory.get(period);
+        var request = new Shortcut.Request(
+                period.field(),
+                Long.toString(count),
+                high.counter(),
+                format.capacity(),
+                Long.toString(high.run()),
+                high.floor(),
+                Shortcut.NO_LEDGER);
+        return store.tryShortcut(name.key(), request).thenCompose(reply -> {
+            if (reply.counter() == 0) {
+                usual = null;
+                return request(new CounterPosition(period, 0), count, 0, wanted);
+            }
+            memory.learn(period.field(), high.movedTo(reply.counter(), reply.timeOrLimit()));
+            policy.learned(this, false);
+            var reservation = new Reservation(period, true, reply.counter(), high.floor(), high.generation());
+            listener.accept(reservation);
+            return CompletableFuture.completedFuture(reservation);
+        });
     }
 
     @Override
@@ -101,7 +139,7 @@ final class JumpCounter implements Counter {
 
     @Override
     public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
-        long generation = Replies.nextGeneration(before);
+        long generation = before.generation() + 1;
         return () -> request(position, 0, generation, () -> true);
     }
 
@@ -184,7 +222,7 @@ final class JumpCounter implements Counter {
         HighWaterMark high = memory.get(period);
         long unit = format.counterType().unit;
         boolean used = name.isUsed() || memory.hasMarkAfter(now);
-        long hostHigh = used ? -1 : policy.hostHigh(this, period);
+        long hostHigh = high.counter() > 0 ? -1 : policy.hostHigh(this, period);
         var history = new CounterRequest.History(
                 (period.startsAt() == Long.MIN_VALUE ? now : period.startsAt()) - CLOCK_SKEW,
                 used,
@@ -204,6 +242,13 @@ final class JumpCounter implements Counter {
         return store.reserve(name.key(), format, least, count, restartAt, 0, now, history)
                 .thenApply(reply -> {
                     learn(period, reply, high);
+                    if (count > 0
+                            && reply.status() == CounterReply.Status.OK
+                            && reply.hasTime()
+                            && unit == 1
+                            && name.isUsed()) {
+                        usual = new Usual(period, System.nanoTime());
+                    }
                     return Replies.toReservation(name.spelling(), format, period, count, reply, listener);
                 });
     }

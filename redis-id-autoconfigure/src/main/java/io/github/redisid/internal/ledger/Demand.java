@@ -23,9 +23,8 @@ final class Demand {
         return maxSpare;
     }
 
-    /** A counter that was moved by hand has not been used, so the measuring then starts again. */
-    void note(long counter, long now, boolean moved) {
-        if (moved || olderCounter < 0) {
+    void note(long counter, long now) {
+        if (olderCounter < 0) {
             olderTime = now;
             newerTime = now;
             olderCounter = counter;
@@ -36,10 +35,10 @@ final class Demand {
             newerTime = now;
             newerCounter = counter;
         }
-        latest = counter;
+        latest = olderCounter == counter ? counter : Math.max(latest, counter);
     }
 
-    /** For a counter that is about to pass numbers which were lost and not used. */
+    /** For a counter that passes numbers which were skipped or lost, and not used. */
     void forget() {
         olderCounter = -1;
     }

@@ -1,12 +1,13 @@
 package io.github.redisid.internal.ledger;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdLedger;
+import io.github.redisid.RedisIdTimeoutException;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
 import io.github.redisid.internal.store.BlockStore;
+import io.github.redisid.internal.store.Shortcut;
 import io.github.redisid.internal.support.Failures;
 import io.github.redisid.internal.support.Text;
 import java.time.Duration;
@@ -31,6 +32,10 @@ final class LedgerCounter {
     /** A scope's key holds nothing that the ledger lacks, so it can go soon. */
     private static final long SCOPE_LIFE = Duration.ofMinutes(10).toMillis();
 
+    /** Only the whole script notices that others share the table. */
+    private static final long SHORTCUT_LASTS = MILLISECONDS.toNanos(500);
+
+    private static final String NOT_ALONE = "The ledger cannot serve alone: the table is new to it, or was used without it within a day.";
     private static final int MOST_POLLS = 30;
     private static final BlockStore.Offer NO_OFFER = BlockStore.Offer.NONE;
 
@@ -46,6 +51,9 @@ final class LedgerCounter {
     private long generation;
     private long high;
     private long floor;
+    private long limit;
+    private long wholeScriptAt;
+    private volatile long recorded;
     private volatile boolean admitted;
 
     LedgerCounter(
@@ -66,6 +74,46 @@ final class LedgerCounter {
     }
 
     CompletableFuture<Reservation> reserve(long count, BooleanSupplier wanted) {
+        Reservation known;
+        long lowWater;
+        boolean usual;
+        synchronized (this) {
+            known = position();
+            lowWater = spare() / 2;
+            usual = high + count + lowWater <= limit && System.nanoTime() - wholeScriptAt < SHORTCUT_LASTS;
+        }
+        if (!usual || parts.health().isDown() || !parts.index().processTrust.isTrusted()) {
+            return reserveInFull(count, wanted);
+        }
+        var request = new Shortcut.Request(
+                period.field(),
+                Long.toString(count),
+                known.last(),
+                capacity,
+                Long.toString(known.generation()),
+                known.floor(),
+                lowWater);
+        return watched(parts.store().tryShortcut(table.name.key(period, scope), request))
+                .handle((reply, failure) -> {
+                    if (failure != null || reply.counter() == 0) {
+                        noteBlock(0, false);
+                        return reserveInFull(count, wanted);
+                    }
+                    noteBlock(reply.timeOrLimit(), false);
+                    learn(known.generation(), reply.counter(), known.floor(), false);
+                    noteTaken(reply.counter());
+                    return CompletableFuture.completedFuture(
+                            new Reservation(period, true, reply.counter(), known.floor(), known.generation()));
+                })
+                .thenCompose(Function.identity());
+    }
+
+    private synchronized void noteBlock(long end, boolean byWholeScript) {
+        limit = end;
+        wholeScriptAt = byWholeScript ? System.nanoTime() : wholeScriptAt;
+    }
+
+    private CompletableFuture<Reservation> reserveInFull(long count, BooleanSupplier wanted) {
         return (admitted ? table.load() : table.load().thenCompose(loaded -> admitPastPeriod()))
                 .thenCompose(ready -> take(count, NO_OFFER, wanted, 0));
     }
@@ -117,15 +165,14 @@ final class LedgerCounter {
                 })
                 .thenCompose(reply -> {
                     long inRedis = reply.map(BlockStore.Reply::counter).orElse(0L);
-                    return table.endedBeforeSharingDid(period)
+                    return table.beganBeforeSharingEnded(period)
                             ? parts.ledger().advance(table.row(period, scope, "#named"), Math.min(inRedis, 1), 0)
                             : CompletableFuture.completedFuture(1L);
                 })
                 .thenAccept(named -> {
                     if (named == 0) {
-                        throw refusal(
-                                "it ended before the table moved to the ledger, so its counter is gone. Call skipPast with"
-                                        + " its highest ID, or with the number 0 if it has none.");
+                        throw refusal("it was counted without the ledger, and its counter is gone. Call skipPast with"
+                                + " its highest ID, or with the number 0 if it has none.");
                     }
                     admitted = true;
                 });
@@ -145,7 +192,10 @@ final class LedgerCounter {
                     if (failure == null) {
                         return onReply(reply, count, offer, wanted, round);
                     }
-                    if (!Failures.isRetryable(failure) || !parts.health().isDown() || !table.isOursAlone()) {
+                    if (Failures.isRetryable(failure) && !table.isOursAlone()) {
+                        throw new RedisIdTimeoutException(Failures.unwrap(failure).getMessage() + " " + NOT_ALONE, failure);
+                    }
+                    if (!Failures.isRetryable(failure) || !parts.health().isDown()) {
                         return CompletableFuture.<Reservation>failedFuture(failure);
                     }
                     // Whether or not Redis got an exact offer, nobody else can have its numbers.
@@ -182,7 +232,7 @@ final class LedgerCounter {
             BlockStore.Reply reply, long count, BooleanSupplier wanted, int round) {
         // Others may use up the rest of the block meanwhile, so only the first attempt counts on it.
         long needed = round == 0 ? count - (reply.limit() - reply.counter()) : count;
-        return fetch(reply, needed, needed == count).thenCompose(offer -> {
+        return fetchIfItFits(reply, needed, needed == count).thenCompose(offer -> {
             if (wanted.getAsBoolean() && round < MOST_POLLS) {
                 return take(count, offer, wanted, round + 1);
             }
@@ -192,6 +242,28 @@ final class LedgerCounter {
             return ask(0, spare)
                     .thenCompose(left -> CompletableFuture.failedFuture(Failures.retryable("The ledger was slow.")));
         });
+    }
+
+    /** Redis may have forgotten how few numbers are left. An empty block tells it, and takes none. */
+    private CompletableFuture<BlockStore.Offer> fetchIfItFits(
+            BlockStore.Reply reply, long needed, boolean isAllNeeded) {
+        if (!mayNotFit(needed)) {
+            return fetch(reply, needed, isAllNeeded);
+        }
+        return parts.ledger()
+                .advance(row, reply.generation() * GENERATION + reply.limit(), 0)
+                .thenCompose(value -> {
+                    long end = value % GENERATION;
+                    return end + needed <= capacity
+                            ? fetch(reply, needed, isAllNeeded)
+                            : CompletableFuture.completedFuture(
+                                    new BlockStore.Offer(reply.ticket(), end, end, value / GENERATION, false));
+                });
+    }
+
+    /** A batch that does not fit must take nothing, so the ledger is read first where that could be so. */
+    private boolean mayNotFit(long count) {
+        return count > Math.max(1, demand.maxSpare()) || position().last() + 2 * count > capacity;
     }
 
     private CompletableFuture<BlockStore.Offer> fetch(BlockStore.Reply reply, long needed, boolean isAllNeeded) {
@@ -230,13 +302,9 @@ final class LedgerCounter {
         return table.recheckSharing(parts.health().outages())
                 .thenCompose(checked -> {
                     if (!table.isOursAlone()) {
-                        throw Failures.retryable(
-                                "Redis is not available, and instances without this ledger use the table too.");
+                        throw Failures.retryable("Redis is not available. " + NOT_ALONE);
                     }
-                    // A batch that does not fit must take nothing, so a look comes first where that could be so.
-                    boolean mayNotFit =
-                            count > Math.max(1, demand.maxSpare()) || position().last() + 2 * count > capacity;
-                    return mayNotFit
+                    return mayNotFit(count)
                             ? advance(0).thenApply(this::learn)
                             : CompletableFuture.completedFuture(position());
                 })
@@ -274,39 +342,62 @@ final class LedgerCounter {
     }
 
     private CompletableFuture<BlockStore.Reply> ask(long count, BlockStore.Offer offer) {
-        CompletableFuture<BlockStore.Reply> sent = send(count, offer);
-        if (table.isOursAlone()) {
-            sent = parts.health().impatiently(sent).whenComplete((reply, failure) -> {
-                if (failure != null && Failures.isRetryable(failure)) {
-                    parts.health().wentDown(failure, () -> send(0, NO_OFFER));
-                }
-            });
-        }
-        return sent.thenCompose(reply -> {
+        return watched(send(count, offer)).thenCompose(reply -> {
             learn(reply.generation(), reply.counter(), reply.floor(), false);
-            return table.learnFrom(reply).thenApply(noted -> reply);
+            if (count > 0 && reply.status() == BlockStore.Status.OK) {
+                noteTaken(reply.counter());
+            }
+            return table.learnFrom(reply)
+                    .thenCompose(noted -> recordOthersNumbers(reply, count))
+                    .thenApply(done -> {
+                        noteBlock(admitted ? reply.limit() : 0, true);
+                        return reply;
+                    });
+        });
+    }
+
+    /** A call does this when it fetches a block. A look must too, or a quiet table would stay unprotected after a move. */
+    private CompletableFuture<Long> recordOthersNumbers(BlockStore.Reply reply, long count) {
+        long value = reply.generation() * GENERATION + reply.counter();
+        return count > 0 || reply.sharedFor() == 0 || value <= recorded
+                ? CompletableFuture.completedFuture(value)
+                : parts.ledger().advance(row, value, 0).thenApply(stored -> recorded = stored);
+    }
+
+    /** Where the ledger could serve alone, a request that fails or is slow means that Redis is down. */
+    private <T> CompletableFuture<T> watched(CompletableFuture<T> sent) {
+        if (!table.isOursAlone()) {
+            return sent;
+        }
+        return parts.health().impatiently(sent).whenComplete((reply, failure) -> {
+            if (failure != null && Failures.isRetryable(failure)) {
+                parts.health().wentDown(failure, () -> send(0, NO_OFFER));
+            }
         });
     }
 
     private CompletableFuture<BlockStore.Reply> send(long count, BlockStore.Offer offer) {
-        return table.name.ensure(period, () -> true).thenCompose(registered -> {
-            Reservation known = position();
-            var request = new BlockStore.Request(
-                    period.field(),
-                    count,
-                    capacity,
-                    known.last(),
-                    known.generation(),
-                    known.floor(),
-                    spare() / 2,
-                    parts.ledger().id(),
-                    ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
-                    isScoped() ? SCOPE_LIFE : 0,
-                    System.currentTimeMillis(),
-                    parts.index().processTrust.isTrusted(),
-                    offer);
-            return parts.store().run(table.name.key(period, scope), request);
-        });
+        return table.name
+                .ensure(period, () -> true)
+                .thenCompose(registered -> table.claimScopes(isScoped(), parts.store()))
+                .thenCompose(claimed -> {
+                    Reservation known = position();
+                    var request = new BlockStore.Request(
+                            period.field(),
+                            count,
+                            capacity,
+                            known.last(),
+                            known.generation(),
+                            known.floor(),
+                            spare() / 2,
+                            parts.ledger().id(),
+                            ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
+                            isScoped() ? SCOPE_LIFE : 0,
+                            System.currentTimeMillis(),
+                            parts.index().processTrust.isTrusted(),
+                            offer);
+                    return parts.store().run(table.name.key(period, scope), request);
+                });
     }
 
     /** Not learned, because the value may end a block that another caller is about to offer. */
@@ -321,7 +412,6 @@ final class LedgerCounter {
     }
 
     private Reservation learn(long seenGeneration, long counter, long seenFloor, boolean moved) {
-        long now = parts.clock().millis();
         Reservation known;
         synchronized (this) {
             if (seenGeneration > generation) {
@@ -331,13 +421,20 @@ final class LedgerCounter {
             }
             if (seenGeneration == generation) {
                 high = Math.max(high, counter);
-                demand.note(high, now, moved || seenFloor > floor);
+                if (moved || seenFloor > floor) {
+                    demand.forget();
+                }
                 floor = Math.max(floor, seenFloor);
             }
             known = position();
         }
         listener.accept(known);
         return known;
+    }
+
+    /** Only a reply that gave numbers shows where the counter really is; Redis may have forgotten it before. */
+    private synchronized void noteTaken(long counter) {
+        demand.note(counter, parts.clock().millis());
     }
 
     private synchronized void forgetDemand() {

@@ -47,6 +47,7 @@ public final class LedgerRecovery implements Recovery {
     /** Redis must hear of these, in case an instance without the ledger goes on from its counter. */
     private final Set<LedgerCounter> aheadOfRedis = ConcurrentHashMap.newKeySet();
 
+    private volatile boolean opened;
     private CompletableFuture<?> poll = CompletableFuture.completedFuture(null);
 
     /** The two stores and the means to wait, which every counter uses. */
@@ -81,13 +82,15 @@ public final class LedgerRecovery implements Recovery {
     /** Finds the ledger, and makes the first contact so that the first call need not. A ledger that is down can come later. */
     public void open() {
         parts.ledger.open();
+        opened = true;
         Threads.succeedsWithin(parts.ledger.identify(), Duration.ofSeconds(2));
     }
 
     @Override
     public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
         var name = new NameRegistration(table, format, listed, parts.index);
-        return new Periods(new LedgerTable(name, format, parts.ledger, parts.clock), "", listener);
+        return new Periods(
+                new LedgerTable(name, format, parts.ledger, parts.clock), "", listed && !format.isScoped(), listener);
     }
 
     @Override
@@ -153,10 +156,12 @@ public final class LedgerRecovery implements Recovery {
     private final class Periods implements Counter {
         private final LedgerTable table;
         private final String scope;
+        private final boolean followed;
         private final Consumer<Reservation> listener;
         private volatile @Nullable LedgerCounter last;
 
-        Periods(LedgerTable table, String scope, Consumer<Reservation> listener) {
+        Periods(LedgerTable table, String scope, boolean followed, Consumer<Reservation> listener) {
+            this.followed = followed;
             this.table = table;
             this.scope = scope;
             this.listener = listener;
@@ -191,12 +196,27 @@ public final class LedgerRecovery implements Recovery {
 
         @Override
         public Counter forScope(String otherScope, Consumer<Reservation> otherListener) {
-            return new Periods(table, otherScope, otherListener);
+            return new Periods(table, otherScope, false, otherListener);
+        }
+
+        /** A listed table is looked at without a call, so that the ledger learns of numbers that others have issued. */
+        @Override
+        public boolean remembers() {
+            return followed && opened && !parts.health.isDown();
         }
 
         @Override
         public CompletableFuture<?> refresh(Period current) {
-            return of(current, false).refresh();
+            // A look would fix the reset and the scope of a table that nobody has used yet.
+            return table.load()
+                    .thenCompose(loaded -> table.isServed()
+                            ? CompletableFuture.completedFuture(true)
+                            : parts.index.knows(table.name.spelling()))
+                    .thenAccept(used -> {
+                        if (used) {
+                            of(current, true).refresh();
+                        }
+                    });
         }
     }
 }

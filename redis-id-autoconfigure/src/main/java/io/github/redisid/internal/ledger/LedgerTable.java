@@ -1,5 +1,6 @@
 package io.github.redisid.internal.ledger;
 
+import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdLedger;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
@@ -7,6 +8,7 @@ import io.github.redisid.internal.recovery.NameRegistration;
 import io.github.redisid.internal.recovery.Replies;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.store.BlockStore;
+import io.github.redisid.internal.support.Text;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -31,7 +33,9 @@ final class LedgerTable {
     private volatile CompletableFuture<?> loading = CompletableFuture.failedFuture(new CancellationException());
     private volatile boolean servedWithRedis;
     private volatile long sharedAt;
+    private volatile long unsharedAt;
     private volatile long checkedInOutage;
+    private volatile boolean scopesClaimed;
 
     LedgerTable(NameRegistration name, IdFormat format, LedgerClient ledger, Clock clock) {
         this.name = name;
@@ -57,7 +61,8 @@ final class LedgerTable {
             loading = ledger.identify()
                     .thenCompose(identified -> ledger.read(LedgerClient.fact(foldedName, "rule")))
                     .thenAccept(this::checkRule)
-                    .thenCompose(checked -> noteSharing(0));
+                    .thenCompose(checked -> noteSharing(0))
+                    .thenCompose(noted -> noteSharingEnded(0));
         }
         return loading;
     }
@@ -74,23 +79,40 @@ final class LedgerTable {
                 .thenAccept(stored -> sharedAt = Math.max(sharedAt, stored));
     }
 
+    private CompletableFuture<?> noteSharingEnded(long time) {
+        return sharedAt == 0
+                ? DONE
+                : ledger.advance(LedgerClient.fact(foldedName, "unshared-at"), time, 0)
+                        .thenAccept(stored -> unsharedAt = stored);
+    }
+
     /** Records what a reply shows of the table. No ID may leave before that is done. */
     CompletableFuture<?> learnFrom(BlockStore.Reply reply) {
         boolean isMoving = !servedWithRedis && (reply.usedBefore() || name.isUsed());
-        if (servedWithRedis && reply.sharedFor() == 0) {
+        if (reply.sharedFor() == 0 && isOursAlone()) {
             return DONE;
         }
         long seenAt = isMoving ? clock.millis() : reply.sharedFor() == 0 ? 0 : clock.millis() - reply.sharedFor();
-        CompletableFuture<?> noted = seenAt > sharedAt + BETWEEN_SHARING_NOTES ? noteSharing(seenAt) : DONE;
+        CompletableFuture<?> noted = DONE;
+        if (seenAt > sharedAt + BETWEEN_SHARING_NOTES) {
+            noted = noteSharing(seenAt);
+        } else if (unsharedAt < sharedAt && clock.millis() - sharedAt > SHARING_LASTS) {
+            // Only a reply ends the sharing: an instance that has not looked knows nothing.
+            noted = noteSharingEnded(clock.millis());
+        }
         return servedWithRedis
                 ? noted
                 : noted.thenCompose(done -> ledger.advance(LedgerClient.fact(foldedName, "rule"), rule, 0))
                         .thenAccept(this::checkRule);
     }
 
+    boolean isServed() {
+        return servedWithRedis;
+    }
+
     /** Whether Redis can hold no number of this table that the ledger does not know of. */
     boolean isOursAlone() {
-        return servedWithRedis && (sharedAt == 0 || clock.millis() - sharedAt > SHARING_LASTS);
+        return servedWithRedis && (sharedAt == 0 || unsharedAt > sharedAt);
     }
 
     /** Another instance may have learned of sharing since this one last asked, so it asks again in each outage. */
@@ -99,7 +121,42 @@ final class LedgerTable {
     }
 
     /** Whether the period may have been counted without the ledger, and then removed from Redis. */
-    boolean endedBeforeSharingDid(Period period) {
-        return period.endsAt() <= sharedAt;
+    boolean beganBeforeSharingEnded(Period period) {
+        return period.startsAt() <= sharedAt;
+    }
+
+    /**
+     * A scope's key expires, after which only the ledger knows its counter. So two ledgers cannot share scopes, and the first
+     * leaves its name in the table's own hash, as the owner of a counter that never moves.
+     */
+    CompletableFuture<Boolean> claimScopes(boolean scoped, BlockStore store) {
+        if (!scoped || scopesClaimed) {
+            return CompletableFuture.completedFuture(true);
+        }
+        var claim = new BlockStore.Request(
+                "scopes",
+                0,
+                1,
+                1,
+                0,
+                0,
+                0,
+                ledger.id(),
+                0,
+                0,
+                System.currentTimeMillis(),
+                false,
+                BlockStore.Offer.NONE);
+        return store.run(name.key(), claim).thenApply(reply -> {
+            if (reply.otherLedger()) {
+                throw new RedisIdException(Text.format(
+                        "The scopes of table %s are counted by a ledger in another database, so this one would repeat their IDs."
+                                + " Use that database, or another table name. If it is gone for good, DEL %s in Redis, and call"
+                                + " skipPast for each scope.",
+                        name.spelling(), name.key()));
+            }
+            scopesClaimed = true;
+            return true;
+        });
     }
 }

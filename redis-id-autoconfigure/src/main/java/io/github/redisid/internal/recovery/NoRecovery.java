@@ -74,7 +74,7 @@ public final class NoRecovery implements Recovery {
 
         @Override
         public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
-            long generation = Replies.nextGeneration(before);
+            long generation = before.generation() + 1;
             return () -> request(position, 0, generation, () -> true);
         }
 

@@ -69,9 +69,4 @@ public final class Replies {
                         + " IDs. Change the setting back, or give the table a new name and call skipPast with its highest IDs.",
                 table, evidence));
     }
-
-    /** A generation that follows the one in the reply. */
-    public static long nextGeneration(Reservation reply) {
-        return Math.max(System.currentTimeMillis(), reply.generation() + 1);
-    }
 }

@@ -43,11 +43,21 @@ public final class SharedIndex {
 
     /** Registers the entries, if any, and brings this view up to date. */
     public CompletableFuture<IndexStore.Reply> exchange(List<IndexEntry> entries) {
+        return exchange(IndexEntry.toLines(entries));
+    }
+
+    /** Whether any instance has registered the table. */
+    public CompletableFuture<Boolean> knows(String table) {
+        return exchange(IndexEntry.lookUp(table))
+                .thenApply(reply -> reply.parsedEntries().get(0).isPresent());
+    }
+
+    private CompletableFuture<IndexStore.Reply> exchange(String entries) {
         long now = clock.millis();
         boolean alarming = alarm.getAndSet(false);
         boolean inspect = System.nanoTime() - nextInspection >= 0;
         var request = new IndexStore.Request(
-                IndexEntry.toLines(entries),
+                entries,
                 Settings.MAX_TABLES,
                 now,
                 since(),

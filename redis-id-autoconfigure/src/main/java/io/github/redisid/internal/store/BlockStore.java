@@ -58,6 +58,7 @@ public final class BlockStore {
      * @param identified whether a restart of this server would be noticed, without which it keeps no spare numbers
      * @param sharedFor how many milliseconds ago, at least 1, someone without this ledger used the table; or 0
      * @param usedBefore whether the table's hash shows use under another strategy, at any time
+     * @param otherLedger whether another ledger granted the block
      */
     public record Reply(
             Status status,
@@ -69,6 +70,7 @@ public final class BlockStore {
             boolean identified,
             long sharedFor,
             boolean usedBefore,
+            boolean otherLedger,
             @Nullable Corruption corruption) {}
 
     /** Only with {@code OK} were numbers taken. */
@@ -91,5 +93,9 @@ public final class BlockStore {
             Corruption.check(reply.corruption(), key);
             return reply;
         });
+    }
+
+    public CompletableFuture<Shortcut.Reply> tryShortcut(String key, Shortcut.Request request) {
+        return Shortcut.run(redis, key, request);
     }
 }

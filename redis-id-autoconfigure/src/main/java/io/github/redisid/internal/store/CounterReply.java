@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param floor numbers up to this one must no longer be handed out
  * @param run when the unbroken stretch of counting began that the counter is in
  * @param generation when the counter was last started again by hand, or 0
- * @param time Redis's, in epoch milliseconds
+ * @param time Redis's if it {@code hasTime} and otherwise the caller's, in epoch milliseconds
  * @param covered a jump by an instance that remembers nothing would land here or higher
  * @param digits the digits by which this period's jumps are sized
  * @param heldSince the time of the loss for which the table is waiting, or 0
@@ -21,6 +21,7 @@ public record CounterReply(
         long run,
         long generation,
         long time,
+        boolean hasTime,
         long covered,
         long digits,
         long heldSince,

@@ -5,7 +5,7 @@ package io.github.redisid.internal.store;
  *
  * @param count how many numbers to take; 0 only looks
  * @param skipTo raises the counter to this first, if it is lower
- * @param restartAt if not 0, sets the counter to {@code skipTo} even if it is higher, as the generation of this time
+ * @param restartAt if not 0, sets the counter to {@code skipTo} even if it is higher, unless its generation has reached this
  * @param expiresIn if not 0, the key's life from now on
  * @param now the caller's time, for a Redis that refuses TIME
  * @param history what the caller knows of the counter's past; the script that never jumps ignores it

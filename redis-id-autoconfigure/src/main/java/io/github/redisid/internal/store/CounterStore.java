@@ -66,4 +66,8 @@ public final class CounterStore {
                     return reply;
                 });
     }
+
+    public CompletableFuture<Shortcut.Reply> tryShortcut(String key, Shortcut.Request request) {
+        return Shortcut.run(redis, key, request);
+    }
 }

@@ -32,6 +32,11 @@ public record IndexEntry(String name, String shape, String lastDay, boolean used
         return name + " " + shape + (lastDay.isEmpty() ? "" : "@" + lastDay) + (used ? " used" : " new");
     }
 
+    /** A line that only asks for the table's entry. */
+    public static String lookUp(String name) {
+        return TableSettings.fold(name) + " " + name + " any look\n";
+    }
+
     /** Each entry on a line, after its field. */
     public static String toLines(Collection<IndexEntry> entries) {
         return entries.stream()

@@ -14,6 +14,7 @@ public final class ScriptRecords {
                         CounterReply.class,
                         Corruption.class,
                         BlockStore.class,
+                        Shortcut.class,
                         IndexStore.class,
                         KeyScan.class,
                         Pruner.class,

@@ -3,66 +3,101 @@ package io.github.redisid.internal.supply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets callers share round trips. One batch is out at a time, and whatever is added meanwhile joins the next.
+ * Lets callers share round trips. While a batch is out, whatever is added joins the next.
  *
- * <p>Whoever finds no batch out takes all that waits and passes it to the sender. Each batch ends with exactly one call of
- * {@link #finish}, which sends the next. So an item is sent only after it was added, once unless it is put back, and never
- * waits while nothing is out. The sender runs outside the lock, on the thread that added or finished, and must not throw.
+ * <p>Whoever finds that a batch may leave takes all that waits and passes it to the sender. It may leave when none is out.
+ * It may also leave beside others if one of its items is in a hurry, unless a batch is just being picked up, whose callers
+ * may come straight back. Each batch ends with exactly one call of {@link #finish}. So an item is sent only after it was added,
+ * once unless it is put back, and never waits while nothing is out. The sender runs outside the lock, on the thread that added
+ * or finished, and must not throw.
  */
 final class BatchQueue<T> {
 
     private final int limit;
-    private final Consumer<List<T>> sender;
+    private final int mostOut;
+    private final Consumer<Batch<T>> sender;
+    private final List<Batch<T>> out = new ArrayList<>(1);
     private List<T> waiting = new ArrayList<>();
-    private List<T> out = List.of();
+    private boolean hurry;
+    private int beingPickedUp;
 
-    BatchQueue(int limit, Consumer<List<T>> sender) {
+    /** The items of one round trip. */
+    static final class Batch<T> {
+        final List<T> items;
+        private boolean answered;
+
+        private Batch(List<T> items) {
+            this.items = items;
+        }
+    }
+
+    BatchQueue(int limit, int mostOut, Consumer<Batch<T>> sender) {
         this.limit = limit;
+        this.mostOut = mostOut;
         this.sender = sender;
     }
 
     /** Returns false if the queue is full. */
-    boolean add(T item) {
+    boolean add(T item, boolean inAHurry) {
+        Batch<T> next;
         synchronized (this) {
             if (waiting.size() >= limit) {
                 return false;
             }
             waiting.add(item);
+            hurry |= inAHurry;
+            next = takeNext();
         }
-        sendIfIdle();
+        send(next);
         return true;
     }
 
-    /** Ends the batch that is out. The given items go first in the next one. */
-    void finish(List<T> putBack) {
+    /** Holds back further batches until this one is finished. */
+    synchronized void pickingUp(Batch<T> batch) {
+        batch.answered = true;
+        beingPickedUp++;
+    }
+
+    /** The given items go first in the next batch. */
+    void finish(Batch<T> batch, List<T> putBack) {
+        Batch<T> next;
         synchronized (this) {
             if (!putBack.isEmpty()) {
                 waiting.addAll(0, putBack);
             }
-            out = List.of();
+            out.remove(batch);
+            beingPickedUp -= batch.answered ? 1 : 0;
+            // With others still out, this one's place is free for whatever waits.
+            next = waiting.isEmpty() || (beingPickedUp > 0 && !batch.answered) ? null : takeAll();
         }
-        sendIfIdle();
+        send(next);
     }
 
-    private void sendIfIdle() {
-        List<T> batch;
-        synchronized (this) {
-            if (!out.isEmpty() || waiting.isEmpty()) {
-                return;
-            }
-            batch = waiting;
-            out = batch;
-            waiting = new ArrayList<>();
+    private @Nullable Batch<T> takeNext() {
+        return out.isEmpty() || (hurry && beingPickedUp == 0 && out.size() < mostOut) ? takeAll() : null;
+    }
+
+    private Batch<T> takeAll() {
+        Batch<T> batch = new Batch<>(waiting);
+        out.add(batch);
+        waiting = new ArrayList<>();
+        hurry = false;
+        return batch;
+    }
+
+    private void send(@Nullable Batch<T> batch) {
+        if (batch != null) {
+            sender.accept(batch);
         }
-        sender.accept(batch);
     }
 
     /** The items that are out or waiting. */
     synchronized List<T> unfinished() {
-        List<T> items = new ArrayList<>(out);
-        items.addAll(waiting);
+        List<T> items = new ArrayList<>(waiting);
+        out.forEach(batch -> items.addAll(batch.items));
         return items;
     }
 }

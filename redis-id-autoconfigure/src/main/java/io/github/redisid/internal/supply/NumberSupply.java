@@ -88,7 +88,7 @@ public final class NumberSupply {
         CounterPosition first = buffer.take(count);
         if (first != null) {
             call.complete(first);
-        } else if (!reserver.queue.add(call)) {
+        } else if (!reserver.add(call)) {
             call.completeExceptionally(new RedisIdException(Text.format(
                     "%,d calls already wait for this table, which is the limit. Keep fewer in flight, or use nextIds.",
                     Reserver.MAX_WAITING)));

@@ -29,9 +29,6 @@ final class RangeBuffer implements Buffer {
     private static final long VERY_BUSY_PER_MILLISECOND = 100;
     private static final long UNCHECKED_MILLIS = 1000;
 
-    private static final Comparator<Reservation> BY_FLOOR =
-            Comparator.comparingLong(Reservation::generation).thenComparingLong(Reservation::floor);
-
     private final RangePolicy policy;
     private final Clock clock;
     private final ScheduledExecutorService timer;
@@ -142,8 +139,10 @@ final class RangeBuffer implements Buffer {
 
     @Override
     public synchronized void applyFloor(Reservation reservation) {
-        if (reservation.floor() > 0 || reservation.generation() > 0) {
-            floors.merge(reservation.period(), reservation, BinaryOperator.maxBy(BY_FLOOR));
+        Reservation known = floors.get(reservation.period());
+        long newer = reservation.generation() - (known == null ? 0 : known.generation());
+        if (newer > 0 || (newer == 0 && reservation.floor() > (known == null ? 0 : known.floor()))) {
+            floors.put(reservation.period(), reservation);
         }
         if (ahead != null && isBelowFloor(ahead)) {
             ahead = null;

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.supply.BatchQueue.Batch;
 import io.github.redisid.internal.support.Failures;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +18,11 @@ final class Reserver {
 
     static final int MAX_WAITING = 250_000;
 
+    private static final int MOST_IN_FLIGHT = Integer.getInteger("x.k", 16);
     private static final long RETRY_MILLIS = 50;
     private static final long REFILL_RETRY_MILLIS = 500;
 
-    final BatchQueue<Call> queue = new BatchQueue<>(MAX_WAITING, this::send);
+    final BatchQueue<Call> queue = new BatchQueue<>(MAX_WAITING, MOST_IN_FLIGHT, this::send);
     final Buffer buffer;
 
     private final NumberSource source;
@@ -50,16 +52,24 @@ final class Reserver {
         return lastFailure;
     }
 
-    private void refill() {
-        queue.add(Call.REFILL);
+    /**
+     * Returns false if too many calls wait. A thread need not wait for a distant Redis twice. Async calls come too quickly for
+     * that, and ranges must arrive in order.
+     */
+    boolean add(Call call) {
+        return queue.add(call, call.blocking && buffer.equals(Buffer.NONE) && waits.isDistant() && lastFailure == null);
     }
 
-    private void send(List<Call> batch) {
-        List<Call> calls = new ArrayList<>(batch.size());
+    private void refill() {
+        queue.add(Call.REFILL, false);
+    }
+
+    private void send(Batch<Call> batch) {
+        List<Call> calls = new ArrayList<>(batch.items.size());
         long spare;
         try {
             int singles = 0;
-            for (Call call : batch) {
+            for (Call call : batch.items) {
                 if (call.count > 0 && !call.isDone() && !serveFromBuffer(call)) {
                     calls.add(call);
                     singles += call.count == 1 ? 1 : 0;
@@ -68,10 +78,11 @@ final class Reserver {
             spare = !calls.isEmpty() || buffer.needsRefill() ? buffer.wanted(singles) : 0;
         } catch (RuntimeException e) {
             // From the application's clock.
-            retryOrFail(batch.stream().filter(call -> call.count > 0).toList(), e);
+            retryOrFail(
+                    batch, batch.items.stream().filter(call -> call.count > 0).toList(), e);
             return;
         }
-        reserve(calls, spare);
+        reserve(batch, calls, spare);
     }
 
     private boolean serveFromBuffer(Call call) {
@@ -82,29 +93,29 @@ final class Reserver {
         return first != null;
     }
 
-    private void reserve(List<Call> calls, long spare) {
+    private void reserve(Batch<Call> batch, List<Call> calls, long spare) {
         long count = total(calls) + spare;
         if (count == 0) {
-            sendNext();
+            finish(batch);
             return;
         }
         long sentAt = System.nanoTime();
         Failures.attempt(() -> source.reserve(count, () -> calls.stream().noneMatch(Call::isDone)))
                 .whenComplete((reservation, failure) -> {
                     if (failure != null) {
-                        retryOrFail(calls, Failures.unwrap(failure));
+                        retryOrFail(batch, calls, Failures.unwrap(failure));
                     } else if (reservation.granted()) {
                         long nanos = System.nanoTime() - sentAt;
-                        handOut(reservation, count, calls, spare);
+                        handOut(batch, reservation, count, calls, spare);
                         waits.noteRoundTrip(nanos);
                         source.reserved(nanos);
                     } else {
-                        reserveWhatIsLeft(reservation, calls, spare);
+                        reserveWhatIsLeft(batch, reservation, calls, spare);
                     }
                 });
     }
 
-    private void handOut(Reservation reservation, long count, List<Call> calls, long spare) {
+    private void handOut(Batch<Call> batch, Reservation reservation, long count, List<Call> calls, long spare) {
         lastFailure = null;
         if (!calls.isEmpty()) {
             // What the buffer holds is lower than what these calls get, and IDs must rise.
@@ -113,7 +124,8 @@ final class Reserver {
         buffer.put(reservation, spare);
         issued.add(count - spare);
         long next = reservation.last() - count + 1;
-        NextReservationGate gate = waits.gate(calls.size(), this::sendNext);
+        queue.pickingUp(batch);
+        NextReservationGate gate = waits.gate(calls.size(), () -> finish(batch));
         for (Call call : calls) {
             if (!call.serve(new CounterPosition(reservation.period(), next), gate)) {
                 issued.add(-call.count);
@@ -123,7 +135,7 @@ final class Reserver {
         gate.arrive();
     }
 
-    private void reserveWhatIsLeft(Reservation refused, List<Call> calls, long spare) {
+    private void reserveWhatIsLeft(Batch<Call> batch, Reservation refused, List<Call> calls, long spare) {
         long left = Math.max(0, source.capacity() - refused.last());
         List<Call> fitting = new ArrayList<>();
         for (Call call : calls) {
@@ -134,26 +146,26 @@ final class Reserver {
                 call.completeExceptionally(source.exhausted(refused.period(), left, call.count));
             }
         }
-        reserve(fitting, fitting.isEmpty() ? 0 : Math.min(spare, left));
+        reserve(batch, fitting, fitting.isEmpty() ? 0 : Math.min(spare, left));
     }
 
     /** Each call has its own deadline, which ends its retries. */
-    private void retryOrFail(List<Call> calls, Throwable failure) {
+    private void retryOrFail(Batch<Call> batch, List<Call> calls, Throwable failure) {
         lastFailure = failure;
         // Always through the timer: a failure can come at once, and the stack would grow with each.
         if (Failures.isRetryable(failure)) {
-            timer.schedule(() -> queue.finish(calls), RETRY_MILLIS, MILLISECONDS);
+            timer.schedule(() -> queue.finish(batch, calls), RETRY_MILLIS, MILLISECONDS);
         } else {
             calls.forEach(call -> call.completeExceptionally(failure));
-            timer.execute(this::sendNext);
+            timer.execute(() -> finish(batch));
         }
         if (calls.isEmpty()) {
             timer.schedule(this::refill, REFILL_RETRY_MILLIS, MILLISECONDS);
         }
     }
 
-    private void sendNext() {
-        queue.finish(List.of());
+    private void finish(Batch<Call> batch) {
+        queue.finish(batch, List.of());
     }
 
     private static long total(List<Call> calls) {

@@ -47,9 +47,17 @@ public final class WaitStrategy {
         roundTrip = nanos < known ? (known + nanos) / 2 : known + Math.min(nanos - known, known) / 64;
     }
 
+    private static final int GATE = Integer.getInteger("x.gate", 2);
+    private static final int YMAX = Integer.getInteger("x.ymax", 100000);
+    private static final int YMIN = Integer.getInteger("x.ymin", 0);
+
+    boolean isDistant() {
+        return roundTrip >= SHORT_ROUND_TRIP;
+    }
+
     NextReservationGate gate(int calls, Runnable sendNext) {
         lastGroup = calls;
-        boolean waits = calls >= LARGE_GROUP && roundTrip < SHORT_ROUND_TRIP;
+        boolean waits = calls >= LARGE_GROUP && (GATE == 2 || (GATE == 1 && !isDistant()));
         NextReservationGate gate = new NextReservationGate(waits, sendNext);
         // A thread that gets no CPU must not hold up the table. One alarm serves whichever gate is then the latest.
         if (waits && watched.getAndSet(gate) == null) {
@@ -74,7 +82,10 @@ public final class WaitStrategy {
     }
 
     boolean yieldsAt(long now) {
-        return roundTrip < SHORT_ROUND_TRIP && (lastGroup >= LARGE_GROUP || now - noYieldUntil >= 0);
+        return !isDistant()
+                && lastGroup <= YMAX
+                && lastGroup >= YMIN
+                && (lastGroup >= LARGE_GROUP || now - noYieldUntil >= 0);
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.

@@ -1,6 +1,8 @@
 -- Shares a block that the ledger has granted. Numbers up to the limit may be handed out, each once.
 local TICKET_LIFE = 1000
-local replid, process = identifyServer()
+local time, micros = serverTime()
+local now = time or now
+local replid, process = identifyServer(trustProcess)
 local server = replid or process or ''
 local limitField, ticketField, stampField = field .. ':limit', field .. ':ticket', field .. (replid and ':server' or ':process')
 local floorField, generationField = field .. ':floor', field .. ':generation'
@@ -70,7 +72,7 @@ local runsLow = status == 'OK' and count > 0 and limit < capacity and limit - co
 if status == 'EMPTY' or runsLow then
   local issuedAt = tonumber(string.match(ticket, '^%d+'))
   if not issuedAt or math.abs(now - issuedAt) >= TICKET_LIFE then
-    granted = whole(now) .. '-' .. redis.sha1hex(server .. whole(nonce) .. (hasTime and time[2] or '') .. tostring({}))
+    granted = whole(now) .. '-' .. redis.sha1hex(server .. whole(nonce) .. (micros or '') .. tostring({}))
     ticket, changed = granted, true
   end
 end
@@ -91,5 +93,5 @@ local lastShared = math.max(sharedAt, tonumber(stored[9]) or 0)
 return {
   status = status, counter = counter, limit = limit, generation = generation, floor = floor, ticket = granted,
   identified = server ~= '', sharedFor = lastShared > 0 and math.max(1, now - lastShared),
-  usedBefore = stored[10] ~= false or (stored[11] ~= false and not stored[2]),
+  otherLedger = owner ~= ledger, usedBefore = stored[10] ~= false or (stored[11] ~= false and not stored[2]),
 }

@@ -1,5 +1,7 @@
 -- Reads one counter from its table's hash. The counter type's file follows, and then the strategy's.
 -- A run is an unbroken stretch of counting. It is named by the time it began, and lies above its floor.
+local time = serverTime()
+local now, hasTime = time or now, time ~= nil
 local floorField, runField, stampField = field .. ':floor', field .. ':run', field .. ':stamp'
 local generationField = field .. ':restarted-at'
 local stored = redis.call('HMGET', KEYS[1],
@@ -25,21 +27,22 @@ end
 local generation = tonumber(stored[12]) or 0
 local taking = count > 0 or skipTo > 0 or restartAt > 0
 
--- A restart names its generation, so that it does nothing when it is sent again.
+-- A generation is the time of the last restart by hand. The request names the next, so it does nothing when sent again.
 if restartAt > generation then
-  counter, floor, generation, run = skipTo, skipTo, restartAt, math.max(restartAt, run + 1, writtenAt + 1)
+  generation = math.max(now, restartAt, run + 1, writtenAt + 1)
+  counter, floor, run = skipTo, skipTo, generation
   redis.call('HSET', KEYS[1],
     field, whole(counter), floorField, whole(floor), runField, whole(run), generationField, whole(generation))
-end
-
--- What an instance remembers of an earlier generation is void, and so is what Redis kept of one.
-if highGeneration < generation then
-  high, highSequence, highFloor, highRun = 0, 0, 0, 0
 elseif highGeneration > generation then
   generation = highGeneration
-  if run < generation or counter == floor then
-    counter, floor, run, stamp = 0, 0, 0, 'lost'
+  if run > 0 and run < generation then
+    counter, floor, stamp = 0, 0, 'void'
     redis.call('HSET', KEYS[1], field, '0', floorField, '0', stampField, stamp)
   end
   redis.call('HSET', KEYS[1], generationField, whole(generation))
 end
+-- A run that began before the restart is void, in Redis as above and in the caller's memory. Any later run counts.
+if highRun < generation then
+  high, highSequence, highFloor, highRun = 0, 0, 0, 0
+end
+

@@ -1,12 +1,14 @@
 -- The index. A table's field is its name in upper case, so that the first spelling wins; the other fields are lower case.
 local MOST_BUSY = 32
+local time = serverTime()
+local now, hasTime = time or now, time ~= nil
 local stored = redis.call('HMGET', KEYS[1],
   'since', 'lost-at', 'alarms', 'server', 'process', 'busy', 'retired-before', 'version')
 local since, lostAt, alarms = tonumber(stored[1]), tonumber(stored[2]) or 0, tonumber(stored[3]) or 0
 local storedServer, storedProcess, busyTables = stored[4], stored[5], stored[6] or ''
 
 -- A new index, or an index on another server, tells every running instance to report.
-local replid, process = identifyServer()
+local replid, process = identifyServer(trustProcess)
 local otherServer = since and ((replid and replid ~= storedServer) or (process and process ~= storedProcess))
 if otherServer or not since then
   since = math.max(now, (since or 0) + 1, knownSince + 1)
@@ -46,7 +48,9 @@ for field, name, shape, day, state in string.gmatch(entries, '(%S+) (%S+) ([^%s@
   local entry = redis.call('HGET', KEYS[1], field) or ''
   local oldName, oldShape, oldDay, oldState = string.match(entry, '^(%S+) ([^%s@]+)@?(%d*) (%a+)$')
   local listed, admitted = day == '', false
-  if state == 'new' and oldState ~= 'used' and held then
+  if state == 'look' then
+    admitted = false
+  elseif state == 'new' and oldState ~= 'used' and held then
     entry = ''
   elseif oldName then
     admitted = oldName == name or listed or state == 'used'

@@ -6,7 +6,7 @@ if not (taking or storedServer or used) then
 end
 
 -- Step 1: has the hash lost writes?
-local replid, process = identifyServer()
+local replid, process = identifyServer(trustProcess)
 local server, loss, suspected = replid or storedServer, nil, false
 if storedServer then
   loss = (replid and replid ~= storedServer and 'OTHER_SERVER') or (process and process ~= storedProcess and 'OTHER_PROCESS')
@@ -25,6 +25,10 @@ end
 local stale = stamp ~= server
 if not stamp then
   stale = (taking or high > 0) and (loss or (lostAt > opens and restartAt == 0))
+end
+-- The table has moved here today, and a further host knows more of its past.
+if not loss and storedServer and hostHigh > counter and lostAt > opens then
+  loss, stale = 'OTHER_REDIS', true
 end
 local behind = counter < high or (counter == high and sequence < highSequence)
 -- Someone who knew less has begun a run below numbers that the caller has seen.
@@ -105,5 +109,5 @@ end
 local covered = now >= opens and math.floor(ceiling - (hasTime and 0 or rate * 1200000))
 return {
   status = status, counter = counter, sequence = sequence, floor = floor, run = run, generation = generation,
-  time = math.max(now, writtenAt), covered = covered, digits = width, heldSince = held and lostAt, jump = jump,
+  time = math.max(now, writtenAt), hasTime = hasTime, covered = covered, digits = width, heldSince = held and lostAt, jump = jump,
 }

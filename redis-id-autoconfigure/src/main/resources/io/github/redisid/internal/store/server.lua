@@ -5,15 +5,17 @@ local function whole(number)
   return string.format('%.0f', number)
 end
 
-local time = redis.pcall('TIME')
-local hasTime = not time.err
-if hasTime then
-  now = time[1] * 1000 + math.floor(time[2] / 1000)
+-- Epoch milliseconds and the microseconds of that second, or nothing.
+local function serverTime()
+  local time = redis.pcall('TIME')
+  if not time.err then
+    return time[1] * 1000 + math.floor(time[2] / 1000), time[2]
+  end
 end
 
 -- Returns the replication ID or else, as the second value, a name for the process: the address of a Lua table,
 -- which stays the same until a restart or SCRIPT FLUSH. It is hashed so that no address leaves the script.
-local function identifyServer()
+local function identifyServer(trustProcess)
   local info = redis.pcall('INFO', 'replication')
   local at = type(info) == 'string' and string.find(info, 'master_replid:', 1, true)
   local replid = at and string.sub(info, at + 14, at + 53)

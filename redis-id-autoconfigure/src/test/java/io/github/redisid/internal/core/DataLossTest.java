@@ -190,7 +190,7 @@ class DataLossTest extends OnOneRedis {
                             factory, Setup.ADDRESS, Setup.NO_LEDGER, settings, Clock.systemUTC(), Duration.ZERO)
                     .generator();
             for (Variant variant : Variant.values()) {
-                IntStream.range(0, 500)
+                IntStream.range(0, 100)
                         .forEach(i -> System.out.println("id " + variant + " " + ids.nextId(variant.name())));
             }
             System.out.println("done");

@@ -70,7 +70,7 @@ class RandomFaultsTest {
             if (action < 70) {
                 draw(
                         instance,
-                        Variant.values()[random.nextInt(4)],
+                        anyOf(Variant.values(), random),
                         1 + random.nextInt(action < 12 ? 30_000 : 400),
                         random);
             } else if (action < 88) {
@@ -78,7 +78,7 @@ class RandomFaultsTest {
             } else if (action < 93) {
                 redis.call("SAVE");
             } else {
-                DataLossTest.Loss.values()[random.nextInt(4)].strike(redis);
+                anyOf(DataLossTest.Loss.values(), random).strike(redis);
                 advance(Duration.ofMillis(1));
                 noticeAndReport(instance);
             }
@@ -110,7 +110,7 @@ class RandomFaultsTest {
             int action = random.nextInt(100);
             if (action < 70) {
                 int count = 1 + random.nextInt(400);
-                Variant variant = Variant.values()[random.nextInt(4)];
+                Variant variant = anyOf(Variant.values(), random);
                 draw(fleet.get(i), variant, count, random);
                 advance(Duration.ofMillis((long) ((count + (variant.isStrict() ? 0 : BUFFERED)) / STATED_RATE * 1000)));
             } else if (action < 78) {
@@ -119,11 +119,15 @@ class RandomFaultsTest {
                 fleet.get(i).engine().close();
                 fleet.set(i, host(i).assumeUsed().open());
             } else {
-                DataLossTest.Loss.values()[random.nextInt(4)].strike(redis);
+                anyOf(DataLossTest.Loss.values(), random).strike(redis);
                 losses++;
             }
         }
         assertThat(losses).isGreaterThan(20);
+    }
+
+    private static <T> T anyOf(T[] choices, Random random) {
+        return choices[random.nextInt(choices.length)];
     }
 
     private void advance(Duration by) {

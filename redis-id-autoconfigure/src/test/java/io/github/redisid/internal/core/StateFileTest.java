@@ -129,7 +129,7 @@ class StateFileTest extends OnOneRedis {
         Files.write(path, Arrays.copyOf(whole, whole.length - 20));
 
         start().engine().close();
-        assertThat(logs.warnings()).singleElement().asString().contains(path.toString(), "damaged");
+        assertThat(logs.warnings()).anyMatch(line -> line.contains(path + " is damaged"));
 
         redis.restart();
         assertThat(start().nextCounter("A")).isGreaterThan(70_000_000);

@@ -8,6 +8,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReference;
@@ -55,13 +57,13 @@ class InterleavingsTest {
     }
 
     private static final class Sender {
-        final BatchQueue<Integer> queue = new BatchQueue<>(10, this::send);
+        final BatchQueue<Integer> queue = new BatchQueue<>(10, 2, this::send);
         final AtomicIntegerArray sent = new AtomicIntegerArray(3);
-        final AtomicReference<List<Integer>> out = new AtomicReference<>();
+        final AtomicReference<BatchQueue.Batch<Integer>> out = new AtomicReference<>();
         volatile boolean overlapped;
 
-        void send(List<Integer> batch) {
-            for (int item : batch) {
+        void send(BatchQueue.Batch<Integer> batch) {
+            for (int item : batch.items) {
                 sent.incrementAndGet(item);
             }
             if (out.getAndSet(batch) != null) {
@@ -70,11 +72,12 @@ class InterleavingsTest {
         }
 
         boolean answer(List<Integer> putBack) {
-            boolean wasOut = out.getAndSet(null) != null;
-            if (wasOut) {
-                queue.finish(putBack);
+            BatchQueue.Batch<Integer> batch = out.getAndSet(null);
+            if (batch != null) {
+                queue.pickingUp(batch);
+                queue.finish(batch, putBack);
             }
-            return wasOut;
+            return batch != null;
         }
 
         /** Only answers from here on, so an item that waits while nothing is out stays unsent. */
@@ -94,7 +97,7 @@ class InterleavingsTest {
     void anIdleQueueSendsOneBatchAtATime() {
         explore(() -> {
             Sender sender = new Sender();
-            together(() -> sender.queue.add(0), () -> sender.queue.add(1));
+            together(() -> sender.queue.add(0, false), () -> sender.queue.add(1, false));
             sender.checkSent(1, 1);
         });
     }
@@ -103,8 +106,8 @@ class InterleavingsTest {
     void anItemThatIsAddedAsABatchEndsIsNotStranded() {
         explore(() -> {
             Sender sender = new Sender();
-            sender.queue.add(0);
-            together(() -> sender.queue.add(1), () -> sender.answer(List.of()));
+            sender.queue.add(0, false);
+            together(() -> sender.queue.add(1, false), () -> sender.answer(List.of()));
             sender.checkSent(1, 1);
         });
     }
@@ -113,12 +116,36 @@ class InterleavingsTest {
     void anItemThatIsPutBackStaysInSightAndIsSentOnceMore() {
         explore(() -> {
             Sender sender = new Sender();
-            sender.queue.add(0);
+            sender.queue.add(0, false);
             together(
-                    () -> sender.queue.add(1),
+                    () -> sender.queue.add(1, false),
                     () -> sender.answer(List.of(0)),
                     () -> check(sender.queue.unfinished().contains(0), "the alarm for overdue calls sees it"));
             sender.checkSent(2, 1);
+        });
+    }
+
+    @Test
+    void itemsInAHurryOverlapUpToTheLimitAndNoneIsStranded() {
+        explore(() -> {
+            Queue<BatchQueue.Batch<Integer>> out = new ConcurrentLinkedQueue<>();
+            BatchQueue<Integer> queue = new BatchQueue<>(10, 2, out::add);
+            queue.add(0, true);
+            BatchQueue.Batch<Integer> first = out.remove();
+            together(() -> queue.add(1, true), () -> queue.add(2, true), () -> {
+                queue.pickingUp(first);
+                queue.add(3, true);
+                queue.finish(first, List.of());
+            });
+            check(out.size() <= 2, "no more than two are out");
+            int seen = 0;
+            for (BatchQueue.Batch<Integer> batch = out.poll(); batch != null; batch = out.poll()) {
+                for (int item : batch.items) {
+                    seen += 1 << (4 * item);
+                }
+                queue.finish(batch, List.of());
+            }
+            check(seen == 0x1110 && queue.unfinished().isEmpty(), "each item is sent once");
         });
     }
 

@@ -1,0 +1,69 @@
+package io.github.redisid.benchmarks;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.github.redisid.IdSeries;
+import io.github.redisid.RedisIdGenerator;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import redis.clients.jedis.Jedis;
+
+/** The cost of many scopes, each used once. */
+final class Scopes {
+
+    private static final int IN_FLIGHT = 200;
+    private static final int IDLE_SECONDS = 3;
+
+    private Scopes() {}
+
+    static void write(Page page) throws InterruptedException {
+        page.table(
+                "Many scopes on the ledger",
+                "Scopes",
+                "Time so far",
+                "Heap",
+                "Our threads",
+                "Idle scripts/s",
+                "Keys in Redis",
+                "Rows");
+        JdbcTemplate sql = new JdbcTemplate(new DriverManagerDataSource(Server.databaseUrl()));
+        // A million synced commits would only measure the disk.
+        sql.execute("set global innodb_flush_log_at_trx_commit = 0");
+        try (var context = App.startWithStarter(
+                "redis-id.recovery.strategy=ledger",
+                "redis-id.timeout=30s",
+                "redis-id.tables.T.pattern=INV-{date:yyyy}-{seq:6}",
+                "redis-id.tables.T.scope=tenant")) {
+            IdSeries invoices = context.getBean(RedisIdGenerator.class).series("T");
+            invoices.with("tenant", "first").nextId();
+            long heapBefore = Scale.usedHeap();
+            long start = System.nanoTime();
+            int used = 0;
+            for (int scopes : new int[] {100_000, 1_000_000}) {
+                for (; used < scopes; used += IN_FLIGHT) {
+                    IntStream.range(used, used + IN_FLIGHT)
+                            .mapToObj(tenant -> invoices.with("tenant", tenant).nextIdAsync())
+                            .toList()
+                            .forEach(CompletableFuture::join);
+                }
+                String time = Page.time((double) (System.nanoTime() - start));
+                long heap = Scale.usedHeap() - heapBefore;
+                long threads = Scale.ourThreads();
+                long scripts = Server.scripts();
+                SECONDS.sleep(IDLE_SECONDS);
+                page.row(
+                        Page.format("%,d", scopes),
+                        time,
+                        Page.format("%.1f MB", heap / 1e6),
+                        Long.toString(threads),
+                        Page.format("%.0f", (Server.scripts() - scripts) / (double) IDLE_SECONDS),
+                        Page.format("%,d", Server.ask(Jedis::dbSize)),
+                        Page.format("%,d", sql.queryForObject("select count(*) from redis_id_ledger", Long.class)));
+            }
+        } finally {
+            sql.execute("set global innodb_flush_log_at_trx_commit = 1");
+        }
+    }
+}
