@@ -1,8 +1,12 @@
 redis-id:
   tables:
-    - ORDER
+    # Numbers that people read are on the ledger, which is one table in the database below.
+    - { name: ORDER, recovery: ledger }
+    - { name: INVOICE, prefix: "INV-", digits: 6, recovery: ledger }
+    - { name: DELIVERY, pattern: "DN-{warehouse}-{date:yyyyMM}-{seq:4}", scope: warehouse, recovery: ledger }
+    # The others need Redis alone, and jump ahead when it may have lost writes.
+    - { name: REQUEST, pattern: "R-{date:yyMMdd}-{seq:8}" }
     - MACHINE
-    - { name: INVOICE, prefix: "INV-", digits: 6 }
     - { name: EVENT, mode: buffered, digits: 11 }
     - { name: ROW_KEY, layout: millis }
   recovery:

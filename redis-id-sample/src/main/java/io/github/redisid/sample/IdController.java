@@ -1,10 +1,15 @@
 package io.github.redisid.sample;
 
+import io.github.redisid.IdSeries;
 import io.github.redisid.ParsedId;
 import io.github.redisid.RedisIdCleaner;
 import io.github.redisid.RedisIdGenerator;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.format.annotation.DateTimeFormat;
+import org.springframework.format.annotation.DateTimeFormat.ISO;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -20,6 +25,8 @@ class IdController {
     private final RedisIdGenerator ids;
     private final RedisIdCleaner cleaner;
 
+    record Drawn(String id, long counter) {}
+
     record Timing(int calls, double millis, String first, String last) {}
 
     IdController(RedisIdGenerator ids, RedisIdCleaner cleaner) {
@@ -27,6 +34,7 @@ class IdController {
         this.cleaner = cleaner;
     }
 
+    /** For clients that do not ask for HTML. A browser gets the page. */
     @GetMapping("/")
     Map<String, List<String>> examples() {
         return Map.of(
@@ -42,6 +50,22 @@ class IdController {
     @GetMapping("/ids/{table}")
     Map<String, String> one(@PathVariable String table) {
         return Map.of("id", ids.nextId(table));
+    }
+
+    @PostMapping("/ids/{table}")
+    Drawn draw(
+            @PathVariable String table,
+            @RequestParam(required = false) @Nullable String warehouse,
+            @RequestParam(required = false) @DateTimeFormat(iso = ISO.DATE) @Nullable LocalDate date) {
+        IdSeries series = ids.series(table);
+        if (warehouse != null) {
+            series = series.with("warehouse", warehouse);
+        }
+        if (date != null) {
+            series = series.on(date);
+        }
+        String id = series.nextId();
+        return new Drawn(id, ids.parse(table, id).counter());
     }
 
     @GetMapping("/millis-id")

@@ -6,4 +6,6 @@ import org.springframework.data.jpa.repository.JpaRepository;
 interface Orders extends JpaRepository<CustomerOrder, Long> {
 
     Optional<CustomerOrder> findByNumber(String number);
+
+    Optional<CustomerOrder> findTopByOrderByNumberDesc();
 }
