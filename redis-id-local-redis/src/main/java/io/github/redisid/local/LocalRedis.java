@@ -29,7 +29,7 @@ public final class LocalRedis implements AutoCloseable {
     private final Path folder;
     private final int port;
     private final List<String> options;
-    private Process process;
+    private volatile Process process;
 
     private LocalRedis(Path folder, int port, List<String> options) {
         this.folder = folder.toAbsolutePath();
@@ -71,6 +71,10 @@ public final class LocalRedis implements AutoCloseable {
 
     public long pid() {
         return process.pid();
+    }
+
+    public boolean isRunning() {
+        return process.isAlive();
     }
 
     /** Ends the server as {@code kill -9} does, so that it saves nothing. */
