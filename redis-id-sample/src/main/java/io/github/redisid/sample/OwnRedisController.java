@@ -46,7 +46,7 @@ class OwnRedisController {
             throw new ResponseStatusException(HttpStatus.CONFLICT, "Redis is stopped. Start it first.");
         }
         // Not the application's connection: no setting can then send this command to another server.
-        try (Socket socket = new Socket(InetAddress.getByName(LocalRedis.HOST), redis.port())) {
+        try (Socket socket = new Socket(InetAddress.getAllByName(LocalRedis.HOST)[0], redis.port())) {
             socket.setSoTimeout(PATIENCE_MILLIS);
             socket.getOutputStream().write("FLUSHALL\r\n".getBytes(US_ASCII));
             if (socket.getInputStream().read() != '+') {

@@ -8,6 +8,7 @@ import io.github.redisid.local.LocalRedis;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -90,7 +91,7 @@ class SampleApplicationTest {
 
     /** The status line. It writes to a socket, because HttpClient does not let a caller choose the Host header. */
     private String stopFromPageAt(String host) throws IOException {
-        try (Socket socket = new Socket("127.0.0.1", port())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port())) {
             String request = "POST /redis/stop HTTP/1.0\r\nHost: %1$s:%2$d\r\nOrigin: http://%1$s:%2$d\r\n\r\n";
             socket.getOutputStream().write(request.formatted(host, port()).getBytes(US_ASCII));
             return new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII)).readLine();
