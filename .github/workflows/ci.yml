@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          # CI builds the last release from its commit.
+          fetch-depth: 0
       - uses: actions/setup-java@v4
         with:
           distribution: temurin

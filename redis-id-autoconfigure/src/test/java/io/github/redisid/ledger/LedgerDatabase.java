@@ -9,37 +9,24 @@ import static org.awaitility.Awaitility.await;
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.redisid.RedisIdCleaner;
-import io.github.redisid.RedisIdLedger;
 import io.github.redisid.RedisIdTimeoutException;
-import io.github.redisid.internal.jdbc.JdbcLedger;
 import io.github.redisid.support.App;
 import io.github.redisid.support.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.time.LocalDate;
-import java.util.List;
-import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.flyway.autoconfigure.FlywayAutoConfiguration;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The ledger's connection and table, through the bean, on each database. */
 abstract class LedgerDatabase extends OnLedger {
 
-
-
     private boolean hasTable() {
         return catchThrowable(() -> database().sql().execute("select 1 from redis_id_ledger")) == null;
     }
-
-
-
-
 
     @Test
     void anApplicationThatDoesNotChooseTheLedgerSendsNoStatement() {

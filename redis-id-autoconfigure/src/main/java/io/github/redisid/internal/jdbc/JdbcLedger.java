@@ -24,6 +24,9 @@ public final class JdbcLedger implements RedisIdLedger, AutoCloseable {
     /** MySQL reports too many connections of one user under the same SQL state as a missing right. */
     private static final Set<Integer> MYSQL_BUSY = Set.of(1203, 1226);
 
+    /** Its own driver gives this a different SQL state from the others. */
+    private static final int MYSQL_OVERFLOW = 1690;
+
     private interface Work<T> {
         T on(Connection connection, Dialect dialect) throws SQLException;
     }
@@ -94,7 +97,7 @@ public final class JdbcLedger implements RedisIdLedger, AutoCloseable {
         try {
             return connections.run(connection -> attempt(connection, work));
         } catch (SQLException e) {
-            if (hasState(e, "22003")) {
+            if (hasState(e, "22003") || e.getErrorCode() == MYSQL_OVERFLOW) {
                 throw new RedisIdException("A counter in redis_id_ledger cannot pass " + Long.MAX_VALUE + ".", e);
             } else if (isRefusal(e)) {
                 throw new UnusableDatabaseException(

@@ -1,6 +1,6 @@
 package io.github.redisid.internal.jdbc;
 
-import io.github.redisid.RedisIdLedger.Key;
+import io.github.redisid.RedisIdLedger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -20,7 +20,7 @@ record Row(
         String scope,
         @Nullable LocalDate lastDay) {
 
-    static Row of(Key key) {
+    static Row of(RedisIdLedger.Key key) {
         return new Row(
                 hash(key),
                 readable(key.table(), 255),
@@ -30,7 +30,7 @@ record Row(
     }
 
     /** Hashes UTF-16 units, because encoding as UTF-8 would turn every unpaired surrogate into the same "?". */
-    private static String hash(Key key) {
+    private static String hash(RedisIdLedger.Key key) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             for (String part : List.of(key.table(), key.period(), key.scope())) {

@@ -1,6 +1,7 @@
 package io.github.redisid.internal.ledger;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdLedger;
 import io.github.redisid.RedisIdTimeoutException;
@@ -35,7 +36,8 @@ final class LedgerCounter {
     /** Only the whole script notices that others share the table. */
     private static final long SHORTCUT_LASTS = MILLISECONDS.toNanos(500);
 
-    private static final String NOT_ALONE = "The ledger cannot serve alone: the table is new to it, or was used without it within a day.";
+    private static final String NOT_ALONE =
+            "The ledger cannot serve alone: the table is new to it, or was used without it within a day.";
     private static final int MOST_POLLS = 30;
     private static final BlockStore.Offer NO_OFFER = BlockStore.Offer.NONE;
 
@@ -193,7 +195,8 @@ final class LedgerCounter {
                         return onReply(reply, count, offer, wanted, round);
                     }
                     if (Failures.isRetryable(failure) && !table.isOursAlone()) {
-                        throw new RedisIdTimeoutException(Failures.unwrap(failure).getMessage() + " " + NOT_ALONE, failure);
+                        throw new RedisIdTimeoutException(
+                                Failures.unwrap(failure).getMessage() + " " + NOT_ALONE, failure);
                     }
                     if (!Failures.isRetryable(failure) || !parts.health().isDown()) {
                         return CompletableFuture.<Reservation>failedFuture(failure);

@@ -7,12 +7,10 @@ import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.RangePolicy;
 import io.github.redisid.internal.format.Reservation;
 import java.time.Clock;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -68,11 +68,7 @@ class RandomFaultsTest {
             Instance instance = fleet.get(random.nextInt(3));
             int action = random.nextInt(100);
             if (action < 70) {
-                draw(
-                        instance,
-                        anyOf(Variant.values(), random),
-                        1 + random.nextInt(action < 12 ? 30_000 : 400),
-                        random);
+                draw(instance, anyOf(Variant.values(), random), 1 + random.nextInt(action < 12 ? 30_000 : 400), random);
             } else if (action < 88) {
                 advance(Duration.ofMillis(1 + random.nextInt(random.nextBoolean() ? 2000 : 600_000)));
             } else if (action < 93) {
