@@ -1,5 +1,18 @@
 package io.github.redisid.entity;
 
+import io.github.redisid.IdSeries;
+import io.github.redisid.internal.format.IdFormat;
+import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Iterator;
+import java.util.Objects;
 import io.github.redisid.RedisIdGenerator;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -11,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
 /** A field that carries {@link RedisId}. Every adapter gets its IDs here. */
-record MarkedField(Field field, String table) {
+record MarkedField(Field field, String table, List<Field> with, @Nullable Field date) {
 
     private static final ClassValue<List<MarkedField>> BY_CLASS = new ClassValue<>() {
         @Override
@@ -28,8 +41,8 @@ record MarkedField(Field field, String table) {
     }
 
     static MarkedField of(Field field) {
-        MarkedField marked =
-                new MarkedField(field, field.getAnnotation(RedisId.class).value());
+        RedisId annotation = field.getAnnotation(RedisId.class);
+        MarkedField marked = new MarkedField(field, annotation.value(), List.of(), null);
         Class<?> type = field.getType();
         if (type != String.class && type != Long.class && type != long.class) {
             throw marked.refusal(
@@ -39,7 +52,32 @@ record MarkedField(Field field, String table) {
             throw marked.refusal("it is static", "Mark an instance field.");
         }
         ReflectionUtils.makeAccessible(field);
-        return marked;
+        return new MarkedField(
+                field,
+                marked.table,
+                Arrays.stream(annotation.with()).map(marked::sibling).toList(),
+                annotation.date().isEmpty() ? null : marked.dateField(annotation.date()));
+    }
+
+    private Field sibling(String name) {
+        Field found = ReflectionUtils.findField(field.getDeclaringClass(), name);
+        if (found == null) {
+            throw refusal(
+                    "its class has no field called \"" + name + "\"",
+                    "Name a field of that class or of a superclass.");
+        }
+        ReflectionUtils.makeAccessible(found);
+        return found;
+    }
+
+    private Field dateField(String name) {
+        Field found = sibling(name);
+        if (found.getType() != LocalDate.class && found.getType() != LocalDateTime.class) {
+            throw refusal(
+                    "its date " + name + " has the type " + found.getType().getName(),
+                    "Name a LocalDate or LocalDateTime field, whose day does not depend on a time zone.");
+        }
+        return found;
     }
 
     static boolean isUnset(@Nullable Object value) {
@@ -68,10 +106,34 @@ record MarkedField(Field field, String table) {
         return nextValues(ids, Collections.singletonList(owner)).get(0);
     }
 
-    /** One ID for each owner, in one round trip. */
+    /** One ID for each owner, in one round trip for each distinct set of values and date. */
     List<?> nextValues(RedisIdGenerator ids, List<? extends @Nullable Object> owners) {
-        int count = owners.size();
-        List<Object> values = new ArrayList<>(count > 1 ? batch(ids, count) : List.of());
+        if (with.isEmpty() && date == null) {
+            return nextOfTable(ids, owners.size());
+        }
+        // All owners are read first, so that a null in the last takes no number for the first.
+        List<Inputs> inputs = owners.stream().map(this::inputsOf).toList();
+        Map<Inputs, Integer> counts = new LinkedHashMap<>();
+        inputs.forEach(each -> counts.merge(each, 1, Integer::sum));
+        Map<Inputs, Iterator<?>> drawn = new HashMap<>();
+        counts.forEach((each, count) -> drawn.put(each, nextOf(each.series(ids.series(table)), count).iterator()));
+        return inputs.stream()
+                .map(each -> Objects.requireNonNull(drawn.get(each)).next())
+                .toList();
+    }
+
+    private List<?> nextOf(IdSeries series, int count) {
+        if (count == 1) {
+            return List.of(holdsText() ? series.nextId() : (Object) series.nextLongId());
+        }
+        return holdsText() ? series.nextIds(count) : boxed(series.nextLongIds(count));
+    }
+
+    private List<?> nextOfTable(RedisIdGenerator ids, int count) {
+        List<Object> values = new ArrayList<>();
+        if (count > 1) {
+            values.addAll(holdsText() ? ids.nextIds(table, count) : boxed(ids.nextLongIds(table, count)));
+        }
         // Also serves a test's stand-in that answers only the calls for one ID.
         while (values.size() < count) {
             values.add(holdsText() ? ids.nextId(table) : (Object) ids.nextLongId(table));
@@ -79,12 +141,39 @@ record MarkedField(Field field, String table) {
         return values;
     }
 
-    private List<?> batch(RedisIdGenerator ids, int count) {
-        if (holdsText()) {
-            return ids.nextIds(table, count);
-        }
-        long[] numbers = ids.nextLongIds(table, count);
+    private static List<Long> boxed(long @Nullable [] numbers) {
         return numbers == null ? List.of() : Arrays.stream(numbers).boxed().toList();
+    }
+
+    private record Inputs(Map<String, Object> values, @Nullable LocalDate date) {
+
+        IdSeries series(IdSeries table) {
+            IdSeries series = table;
+            for (Map.Entry<String, Object> value : values.entrySet()) {
+                series = series.with(value.getKey(), value.getValue());
+            }
+            return date == null ? series : series.on(date);
+        }
+    }
+
+    private Inputs inputsOf(@Nullable Object owner) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        with.forEach(source -> values.put(source.getName(), read(source, owner)));
+        return new Inputs(values, date == null ? null : LocalDate.from((TemporalAccessor) read(date, owner)));
+    }
+
+    private Object read(Field source, @Nullable Object owner) {
+        if (owner == null) {
+            throw refusal(
+                    "there is no object to read " + source.getName() + " from",
+                    "Create the embedded value first. In an HQL insert or an embedded key, pass an ID from"
+                            + " RedisIdGenerator.");
+        }
+        Object value = ReflectionUtils.getField(source, owner);
+        if (value == null) {
+            throw refusal("its " + source.getName() + " is null", "Set that field before the entity is saved.");
+        }
+        return value;
     }
 
     /** Makes no call to Redis. */
@@ -93,6 +182,28 @@ record MarkedField(Field field, String table) {
             ids.nextLongIds(table, 0);
         } catch (IllegalArgumentException e) {
             throw refusal("that table cannot be used", String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Tries the table's format with a value that fits any pattern. Makes no call to Redis. */
+    void checkInputs(Settings settings, Clock clock) {
+        TableSettings listed = settings.tables().stream()
+                .filter(each -> TableSettings.fold(each.name()).equals(TableSettings.fold(table)))
+                .findFirst()
+                .orElseGet(() -> TableSettings.defaults(table).with(settings.recovery()));
+        if (date != null && listed.recovery() == TableSettings.Strategy.JUMP) {
+            throw refusal(
+                    "a table that recovers by jump takes no date",
+                    "Give it recovery: ledger under redis-id.tables, or leave out date.");
+        }
+        Map<String, Object> values = new HashMap<>();
+        with.forEach(source -> values.put(source.getName(), 1));
+        try {
+            IdFormat.of(listed, settings.zone(), clock).printer(values, date == null ? null : LocalDate.now(clock));
+        } catch (IllegalArgumentException e) {
+            throw refusal(
+                    "its with and date do not suit that table",
+                    e.getMessage() + " On an entity, with = {...} names the fields that hold the values.");
         }
     }
 

@@ -23,4 +23,13 @@ public @interface RedisId {
 
     /** The table, as it is passed to {@link io.github.redisid.RedisIdGenerator#nextId(String)}. */
     String value();
+
+    /**
+     * The fields that hold the values of the table's pattern and scope, each named like its value. They belong to the
+     * class that declares the marked field, or to a superclass.
+     */
+    String[] with() default {};
+
+    /** The {@code LocalDate} or {@code LocalDateTime} field, of the same class, whose date is used in place of today. */
+    String date() default "";
 }

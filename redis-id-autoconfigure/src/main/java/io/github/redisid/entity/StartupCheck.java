@@ -1,5 +1,6 @@
 package io.github.redisid.entity;
 
+import io.github.redisid.internal.core.Engine;
 import io.github.redisid.RedisIdGenerator;
 import java.util.Objects;
 import java.util.function.Function;
@@ -30,7 +31,13 @@ final class StartupCheck<T> implements SmartInitializingSingleton {
                 .filter(Objects::nonNull) // Envers maps entities that have no class.
                 .distinct()
                 .flatMap(type -> MarkedField.in(type).stream())
-                .forEach(marked -> beans.getBeanProvider(RedisIdGenerator.class).ifUnique(marked::checkTable));
+                .forEach(this::check);
+    }
+
+    private void check(MarkedField marked) {
+        beans.getBeanProvider(RedisIdGenerator.class).ifUnique(marked::checkTable);
+        // A generator of the application's own has no settings that we could read.
+        beans.getBeanProvider(Engine.class).ifUnique(engine -> marked.checkInputs(engine.settings(), engine.clock()));
     }
 
     /** The classes that a mapper's methods take, also as elements of a collection or an array. */

@@ -58,6 +58,17 @@ abstract class EntityTest {
                         "redis-id.tables[1].prefix=INV-");
     }
 
+    static ApplicationContextRunner withDeliveries(ApplicationContextRunner app) {
+        return app.withPropertyValues(
+                "redis-id.tables[2].name=DELIVERY",
+                "redis-id.tables[2].pattern=DN-{warehouse}-{date:yyyyMM}-{seq:4}",
+                "redis-id.tables[2].scope=warehouse",
+                "redis-id.tables[2].recovery=none",
+                "redis-id.tables[3].name=SLIP",
+                "redis-id.tables[3].pattern={date:yyMMdd}{dock:2}{seq:3}",
+                "redis-id.tables[3].recovery=none");
+    }
+
     ApplicationContextRunner jpa(Class<?>... entities) {
         String[] names = Stream.of(entities).map(Class::getName).toArray(String[]::new);
         return app(HibernateJpaAutoConfiguration.class)

@@ -44,6 +44,16 @@ class HibernateLifeCycleTest extends LifeCycleTest {
     }
 
     @Override
+    ApplicationContextRunner shipments() {
+        return jpa(Shipment.class);
+    }
+
+    @Override
+    void insert(Shipment shipment) {
+        repository(Shipment.class).save(shipment);
+    }
+
+    @Override
     void createTables() {}
 
     @Override

@@ -3,6 +3,10 @@ package io.github.redisid.entity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import com.baomidou.mybatisplus.annotation.TableId;
 import io.github.redisid.RedisIdTimeoutException;
 import jakarta.persistence.Entity;
@@ -42,6 +46,24 @@ abstract class LifeCycleTest extends EntityTest {
         String number;
     }
 
+    @MappedSuperclass
+    static class Stocked extends Keyed {
+        String warehouse;
+    }
+
+    @Entity(name = "shipment")
+    static class Shipment extends Stocked {
+        @RedisId(value = "DELIVERY", with = "warehouse", date = "shipped")
+        String number;
+
+        @RedisId(value = "SLIP", with = "dock", date = "packed")
+        Long slip;
+
+        int dock = 4;
+        LocalDate shipped;
+        LocalDateTime packed = LocalDateTime.parse("2019-07-28T23:59");
+    }
+
     static final String SALE_TABLE =
             "create table sale (id bigint primary key, invoice varchar(30), status varchar(9))";
 
@@ -50,6 +72,11 @@ abstract class LifeCycleTest extends EntityTest {
 
     /** An application that knows {@link Typo}. */
     abstract ApplicationContextRunner typos();
+
+    /** An application that knows {@link Shipment}. */
+    abstract ApplicationContextRunner shipments();
+
+    abstract void insert(Shipment shipment);
 
     abstract void createTables();
 
@@ -161,6 +188,70 @@ abstract class LifeCycleTest extends EntityTest {
             assertThat(sale.invoice).isNull();
             assertStored();
         });
+    }
+
+    void runWithShipments(ApplicationContextRunner app, Runnable test) {
+        run(withDeliveries(app), () -> {
+            sql().execute("create table if not exists shipment (id bigint primary key, number varchar(30), slip bigint,"
+                    + " warehouse varchar(9), dock int, shipped date, packed timestamp)");
+            test.run();
+        });
+    }
+
+    static Shipment shipment(String warehouse, String shipped) {
+        Shipment shipment = new Shipment();
+        shipment.warehouse = warehouse;
+        shipment.shipped = shipped == null ? null : LocalDate.parse(shipped);
+        return shipment;
+    }
+
+    void assertShipped(List<Shipment> shipments, String... numbers) {
+        assertThat(shipments).extracting(shipment -> shipment.number).containsExactly(numbers);
+        assertRows(
+                "select id, number, slip from shipment order by id",
+                shipments.stream().map(each -> row(each.id, each.number, each.slip)).toArray(List<?>[]::new));
+    }
+
+    @Test
+    void valuesAndDateComeFromTheEntity() {
+        runWithShipments(shipments(), () -> {
+            List<Shipment> shipments = List.of(
+                    shipment("SH", "2019-07-01"),
+                    shipment("BJ", "2019-07-01"),
+                    shipment("SH", "2019-06-30"),
+                    shipment("SH", "2019-07-02"));
+            commit(() -> shipments.forEach(this::insert));
+            assertThat(shipments.get(3).slip).isEqualTo(190728_04_004L);
+            assertShipped(
+                    shipments, "DN-SH-201907-0001", "DN-BJ-201907-0001", "DN-SH-201906-0001", "DN-SH-201907-0002");
+        });
+    }
+
+    @Test
+    void aNullValueOrDateTakesNoNumber() {
+        runWithShipments(shipments(), () -> {
+            assertThatThrownBy(() -> commit(() -> insert(shipment("SH", null))))
+                    .hasStackTraceContaining("Shipment.number, because its shipped is null");
+            assertThatThrownBy(() -> commit(() -> insert(shipment(null, "2019-07-30"))))
+                    .hasStackTraceContaining("Shipment.number, because its warehouse is null");
+            Shipment whole = shipment("SH", "2019-07-30");
+            commit(() -> insert(whole));
+            assertShipped(List.of(whole), "DN-SH-201907-0001");
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "pattern={date:yyMMdd}{gate:2}{seq:3}, no value called",
+        "pattern={date:yyMMdd}{dock:2}{gate:2}{seq:3}, gate of table SLIP is missing",
+        "pattern={dock:2}{seq:3}, prints no date",
+        "recovery=jump, takes no date"
+    })
+    void aTableThatDoesNotSuitTheFieldsStopsStartUp(String setting, String cause) {
+        assertStops(
+                withDeliveries(shipments()).withPropertyValues("redis-id.tables[3]." + setting),
+                "Shipment.slip",
+                cause);
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.github.redisid.entity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.LocalDate;
 import io.github.redisid.support.Manual;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.jpa.repository.JpaRepository;
@@ -28,9 +29,21 @@ class ManualExamplesTest extends EntityTest {
     }
 
     @Test
+    void aDeliveryIsNumberedByItsWarehouseAndDate() {
+        run(withDeliveries(jpa(Delivery.class)), () -> {
+            Delivery delivery = new Delivery();
+            delivery.warehouse = "SH";
+            delivery.shippedOn = LocalDate.of(2019, 6, 30);
+            commit(() -> repository(Delivery.class).save(delivery));
+            assertThat(delivery.number).isEqualTo("DN-SH-201906-0001");
+            assertRows("select number from delivery", row(delivery.number));
+        });
+    }
+
+    @Test
     void theEntityExamplesAreCompiledAsPrinted() {
         new Manual(PAGE, "Entities")
-                .assertCompiledIn(Manual.sourceOf(Purchase.class), Manual.sourceOf(ManualExamplesTest.class));
+                .assertCompiledIn(Manual.sourceOf(Purchase.class), Manual.sourceOf(Delivery.class), Manual.sourceOf(ManualExamplesTest.class));
     }
 
     @Test

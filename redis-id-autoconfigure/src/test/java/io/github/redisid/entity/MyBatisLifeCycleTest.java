@@ -97,6 +97,12 @@ class MyBatisLifeCycleTest extends LifeCycleTest {
 
     interface Autos extends BaseMapper<Auto> {}
 
+    interface Shipments extends BaseMapper<Shipment> {
+        @Insert("<script>insert into shipment (id, number) values <foreach item='s' separator=',' collection='list'>"
+                + "(#{s.id}, #{s.number})</foreach></script>")
+        void insertList(List<Shipment> list);
+    }
+
     interface Typos extends BaseMapper<Typo> {}
 
     private ApplicationContextRunner myBatis(Class<?>... mappers) {
@@ -120,6 +126,16 @@ class MyBatisLifeCycleTest extends LifeCycleTest {
     @Override
     ApplicationContextRunner typos() {
         return myBatis(Typos.class);
+    }
+
+    @Override
+    ApplicationContextRunner shipments() {
+        return myBatis(Shipments.class);
+    }
+
+    @Override
+    void insert(Shipment shipment) {
+        mapper(Shipments.class).insert(shipment);
     }
 
     @Override
@@ -195,6 +211,28 @@ class MyBatisLifeCycleTest extends LifeCycleTest {
             assertThat(sales[10_000].invoice).isEqualTo(invoice(10_000));
             assertStored(sales);
         });
+    }
+
+    @Test
+    void oneStatementTakesOneRoundTripForEachSetOfValues() {
+        runWithShipments(
+                shipments().withPropertyValues("redis-id.recovery.enabled=false", "redis-id.cleaner.cron=-"), () -> {
+                    List<Shipment> all = Stream.of("SH", "BJ", "SH", "BJ", "SH", "BJ")
+                            .map(warehouse -> shipment(warehouse, "2019-07-01"))
+                            .toList();
+                    mapper(Shipments.class).insertList(all.subList(0, 2));
+                    long before = redis.scripts();
+                    mapper(Shipments.class).insertList(all.subList(2, 6));
+                    assertThat(redis.scripts() - before).as("the keys, and two warehouses").isEqualTo(3);
+                    assertShipped(
+                            all,
+                            "DN-SH-201907-0001",
+                            "DN-BJ-201907-0001",
+                            "DN-SH-201907-0002",
+                            "DN-BJ-201907-0002",
+                            "DN-SH-201907-0003",
+                            "DN-BJ-201907-0003");
+                });
     }
 
     @Test

@@ -78,6 +78,16 @@ class SpringDataJdbcLifeCycleTest extends LifeCycleTest {
     }
 
     @Override
+    ApplicationContextRunner shipments() {
+        return jdbc(Shipment.class);
+    }
+
+    @Override
+    void insert(Shipment shipment) {
+        context.getBean(JdbcAggregateTemplate.class).save(shipment);
+    }
+
+    @Override
     void createTables() {
         sql().execute(SALE_TABLE);
         sql().execute("""
