@@ -138,6 +138,7 @@ class ArchitectureTest {
                         "entity.RedisIdEntityAutoConfiguration",
                         // Reached by Hibernate.
                         "entity.HibernateAdapter",
+                        "entity.HibernateIntegrator",
                         "entity.HibernateSetup");
     }
 }

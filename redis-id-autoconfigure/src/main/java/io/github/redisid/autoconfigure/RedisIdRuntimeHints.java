@@ -6,6 +6,7 @@ import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
+import org.springframework.data.redis.core.Cursor;
 import org.springframework.integration.redis.util.RedisLockRegistry;
 
 /** What the starter reaches by name, for ahead-of-time builds. */
@@ -17,6 +18,7 @@ final class RedisIdRuntimeHints implements RuntimeHintsRegistrar {
         BindableRuntimeHintsRegistrar.forTypes(RedisIdProperties.class).registerHints(hints);
         hints.reflection()
                 .registerType(CleanerSchedule.class, MemberCategory.INVOKE_DECLARED_METHODS)
+                .registerType(Cursor.class, MemberCategory.INVOKE_PUBLIC_METHODS)
                 .registerType(RedisLockRegistry.class, type -> type.withField("supportsCasCadOperations"))
                 .registerTypeIfPresent(
                         loader,

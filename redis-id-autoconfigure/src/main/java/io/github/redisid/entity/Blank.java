@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ClassUtils;
+import org.springframework.beans.BeanUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** A marked field that has no ID yet, in one object. */
@@ -31,7 +31,7 @@ record Blank(Object owner, MarkedField marked) {
                     fields::add,
                     field -> !Modifier.isStatic(field.getModifiers())
                             && !field.isSynthetic()
-                            && !ClassUtils.isSimpleValueType(field.getType())
+                            && !BeanUtils.isSimpleValueType(field.getType())
                             && !FRAMEWORK
                                     .matcher(field.getDeclaringClass().getName())
                                     .matches()
@@ -47,7 +47,7 @@ record Blank(Object owner, MarkedField marked) {
         List<@Nullable Object> found = new ArrayList<>(Collections.singleton(root));
         for (int i = 0; i < found.size(); i++) {
             Object object = found.get(i);
-            if (object == null || ClassUtils.isSimpleValueType(object.getClass()) || !seen.add(object)) {
+            if (object == null || BeanUtils.isSimpleValueType(object.getClass()) || !seen.add(object)) {
                 continue;
             }
             for (MarkedField marked : MarkedField.in(object.getClass())) {

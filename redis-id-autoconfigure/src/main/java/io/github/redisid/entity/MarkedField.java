@@ -1,30 +1,34 @@
 package io.github.redisid.entity;
 
 import io.github.redisid.IdSeries;
+import io.github.redisid.RedisIdGenerator;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.TemporalAccessor;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Iterator;
-import java.util.Objects;
-import io.github.redisid.RedisIdGenerator;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
 /** A field that carries {@link RedisId}. Every adapter gets its IDs here. */
-record MarkedField(Field field, String table, List<Field> with, @Nullable Field date) {
+record MarkedField(
+        Field field,
+        String table,
+        List<Field> with,
+        @Nullable Field date) {
 
     private static final ClassValue<List<MarkedField>> BY_CLASS = new ClassValue<>() {
         @Override
@@ -63,8 +67,7 @@ record MarkedField(Field field, String table, List<Field> with, @Nullable Field 
         Field found = ReflectionUtils.findField(field.getDeclaringClass(), name);
         if (found == null) {
             throw refusal(
-                    "its class has no field called \"" + name + "\"",
-                    "Name a field of that class or of a superclass.");
+                    "its class has no field called \"" + name + "\"", "Name a field of that class or of a superclass.");
         }
         ReflectionUtils.makeAccessible(found);
         return found;
@@ -116,7 +119,8 @@ record MarkedField(Field field, String table, List<Field> with, @Nullable Field 
         Map<Inputs, Integer> counts = new LinkedHashMap<>();
         inputs.forEach(each -> counts.merge(each, 1, Integer::sum));
         Map<Inputs, Iterator<?>> drawn = new HashMap<>();
-        counts.forEach((each, count) -> drawn.put(each, nextOf(each.series(ids.series(table)), count).iterator()));
+        counts.forEach((each, count) ->
+                drawn.put(each, nextOf(each.series(ids.series(table)), count).iterator()));
         return inputs.stream()
                 .map(each -> Objects.requireNonNull(drawn.get(each)).next())
                 .toList();
@@ -145,7 +149,8 @@ record MarkedField(Field field, String table, List<Field> with, @Nullable Field 
         return numbers == null ? List.of() : Arrays.stream(numbers).boxed().toList();
     }
 
-    private record Inputs(Map<String, Object> values, @Nullable LocalDate date) {
+    private record Inputs(
+            Map<String, Object> values, @Nullable LocalDate date) {
 
         IdSeries series(IdSeries table) {
             IdSeries series = table;

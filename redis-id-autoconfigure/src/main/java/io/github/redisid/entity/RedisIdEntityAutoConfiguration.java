@@ -8,8 +8,10 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.util.function.SingletonSupplier;
@@ -23,6 +25,18 @@ public final class RedisIdEntityAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.hibernate.Session")
+    @ConditionalOnMissingClass(OldHibernate.MARKER)
+    static class OldJpa {
+
+        @Bean
+        static OldHibernate redisIdOldHibernate() {
+            return new OldHibernate();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = OldHibernate.MARKER)
+    @ImportRuntimeHints(HibernateHints.class)
     static class Jpa {
 
         @Bean

@@ -1,7 +1,7 @@
 package io.github.redisid.entity;
 
-import io.github.redisid.internal.core.Engine;
 import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.internal.core.Engine;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;

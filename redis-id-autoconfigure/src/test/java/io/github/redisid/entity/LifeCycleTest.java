@@ -3,19 +3,19 @@ package io.github.redisid.entity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import com.baomidou.mybatisplus.annotation.TableId;
 import io.github.redisid.RedisIdTimeoutException;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.MappedSuperclass;
 import jakarta.validation.constraints.NotNull;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 
@@ -209,7 +209,9 @@ abstract class LifeCycleTest extends EntityTest {
         assertThat(shipments).extracting(shipment -> shipment.number).containsExactly(numbers);
         assertRows(
                 "select id, number, slip from shipment order by id",
-                shipments.stream().map(each -> row(each.id, each.number, each.slip)).toArray(List<?>[]::new));
+                shipments.stream()
+                        .map(each -> row(each.id, each.number, each.slip))
+                        .toArray(List<?>[]::new));
     }
 
     @Test

@@ -2,8 +2,8 @@ package io.github.redisid.entity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.LocalDate;
 import io.github.redisid.support.Manual;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.jpa.repository.JpaRepository;
 
@@ -43,7 +43,10 @@ class ManualExamplesTest extends EntityTest {
     @Test
     void theEntityExamplesAreCompiledAsPrinted() {
         new Manual(PAGE, "Entities")
-                .assertCompiledIn(Manual.sourceOf(Purchase.class), Manual.sourceOf(Delivery.class), Manual.sourceOf(ManualExamplesTest.class));
+                .assertCompiledIn(
+                        Manual.sourceOf(Purchase.class),
+                        Manual.sourceOf(Delivery.class),
+                        Manual.sourceOf(ManualExamplesTest.class));
     }
 
     @Test

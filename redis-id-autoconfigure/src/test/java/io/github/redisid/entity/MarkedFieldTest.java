@@ -7,7 +7,8 @@ import org.junit.jupiter.api.Test;
 
 class MarkedFieldTest {
 
-    record Misspelt(@RedisId(value = "T", with = "warehuose") String number, String warehouse) {}
+    record Misspelt(
+            @RedisId(value = "T", with = "warehuose") String number, String warehouse) {}
 
     record Zoned(@RedisId(value = "T", date = "shipped") String number, Instant shipped) {}
 

@@ -223,7 +223,9 @@ class MyBatisLifeCycleTest extends LifeCycleTest {
                     mapper(Shipments.class).insertList(all.subList(0, 2));
                     long before = redis.scripts();
                     mapper(Shipments.class).insertList(all.subList(2, 6));
-                    assertThat(redis.scripts() - before).as("the keys, and two warehouses").isEqualTo(3);
+                    assertThat(redis.scripts() - before)
+                            .as("the keys, and two warehouses")
+                            .isEqualTo(3);
                     assertShipped(
                             all,
                             "DN-SH-201907-0001",

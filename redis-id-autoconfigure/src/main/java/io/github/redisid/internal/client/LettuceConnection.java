@@ -7,6 +7,7 @@ import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.api.async.RedisScriptingAsyncCommands;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /** An open Lettuce connection to one primary. Nothing here blocks. */
 final class LettuceConnection {
@@ -47,12 +48,21 @@ final class LettuceConnection {
         }
     }
 
+    /** False before Lettuce 6.2, which came with Spring Boot 3. */
+    static boolean reportsBreaks() {
+        return ClassUtils.hasMethod(StatefulConnection.class, "addListener", RedisConnectionStateListener.class);
+    }
+
     void onBreak(Runnable action) {
         toPrimary.addListener(new RedisConnectionStateListener() {
             @Override
             public void onRedisDisconnected(RedisChannelHandler<?, ?> handler) {
                 action.run();
             }
+
+            /** Abstract in older versions of Lettuce. */
+            @Override
+            public void onRedisExceptionCaught(RedisChannelHandler<?, ?> handler, Throwable cause) {}
         });
         if (!toPrimary.isOpen()) {
             action.run();

@@ -36,7 +36,9 @@ public final class ScriptRunner {
     }
 
     private static ScriptExecutor executorFor(RedisConnectionFactory factory) {
-        if (!(factory instanceof LettuceConnectionFactory lettuce) || RedisAddress.mayBeFixedList(lettuce)) {
+        if (!(factory instanceof LettuceConnectionFactory lettuce)
+                || RedisAddress.mayBeFixedList(lettuce)
+                || !LettuceConnection.reportsBreaks()) {
             return new BlockingExecutor(factory);
         }
         if (lettuce.isClusterAware()) {

@@ -3,6 +3,7 @@ package io.github.redisid.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.redisid.internal.client.ScriptRunner;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,18 @@ import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.core.Cursor;
 import org.springframework.data.redis.core.ScanOptions;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Finds the keys under the prefix, which include hashes that other programs wrote. It blocks. */
 final class KeyScan {
 
     private static final int KEYS_PER_STEP = 1000;
     private static final RecordScript<Request, Reply> SCAN = new RecordScript<>(Request.class, Reply.class, "scan");
+
+    /** Renamed in Spring Data Redis 3.2. */
+    private static final Method CURSOR_ID =
+            ClassUtils.getMethod(Cursor.class, ClassUtils.hasMethod(Cursor.class, "getId") ? "getId" : "getCursorId");
 
     private final ScriptRunner redis;
     private final RedisConnectionFactory factory;
@@ -70,6 +77,6 @@ final class KeyScan {
     /** Changes with each step on a Cluster, where steps that find no key are not reported. For any thread. */
     String position() {
         Cursor<byte[]> cursor = clusterCursor;
-        return cursor == null ? "" : String.valueOf(cursor.getId());
+        return cursor == null ? "" : String.valueOf(ReflectionUtils.invokeMethod(CURSOR_ID, cursor));
     }
 }
