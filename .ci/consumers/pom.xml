@@ -16,6 +16,7 @@
     <module>reactive</module>
     <module>jpa</module>
     <module>mybatis</module>
+    <module>ledger</module>
   </modules>
 
   <properties>
@@ -77,7 +78,6 @@
         <executions>
           <execution>
             <goals>
-              <goal>process-aot</goal>
               <goal>repackage</goal>
             </goals>
           </execution>
@@ -87,6 +87,32 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>aot</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>aot</id>
+                <goals>
+                  <goal>process-aot</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>boot-2</id>
+      <properties>
+        <mybatis-plus.starter>mybatis-plus-boot-starter</mybatis-plus.starter>
+        <mybatis-plus.version>3.5.18</mybatis-plus.version>
+      </properties>
+    </profile>
     <profile>
       <id>boot-3</id>
       <properties>

@@ -17,7 +17,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.Assert;
 
-/** Hibernate 6 on Boot 3, and 7 on Boot 4. */
+/** Hibernate 6 on Boot 3, and 7 on Boot 4. Before Boot 3.2 it must be refused. */
 @SpringBootApplication
 @EnableJpaRepositories(considerNestedRepositories = true)
 public class JpaApp {
@@ -80,9 +80,13 @@ public class JpaApp {
             // Hibernate 6.4 tells no listener of a stateless insert.
             if (!Version.getVersionString().startsWith("6.4.")) {
                 Purchase stateless = new Purchase();
-                context.getBean(EntityManagerFactory.class)
+                try (var session = context.getBean(EntityManagerFactory.class)
                         .unwrap(SessionFactory.class)
-                        .inStatelessTransaction(session -> session.insert(stateless));
+                        .openStatelessSession()) {
+                    session.beginTransaction();
+                    session.insert(stateless);
+                    session.getTransaction().commit();
+                }
                 assertStored(stateless, sql);
             }
         }

@@ -68,7 +68,12 @@ public final class Cleaner implements RedisIdCleaner {
     private static RedisLockRegistry privateRegistry(RedisConnectionFactory factory, String key) {
         RedisLockRegistry registry = new RedisLockRegistry(factory, key, LEASE_MILLIS);
         // Its own executor's thread would keep the JVM alive.
-        registry.setExecutor(Runnable::run);
+        try {
+            registry.setExecutor(Runnable::run);
+        } catch (NullPointerException e) {
+            // Version 6.0.0 takes the executor, and then passes it to a listener that only its other kind of lock has.
+            LOG.trace("The lock registry has no listener", e);
+        }
         // Version 7.2 would try DELEX first, and log a stack trace on every Redis before 8.4. It has no setter.
         DirectFieldAccessor fields = new DirectFieldAccessor(registry);
         if (fields.isWritableProperty("supportsCasCadOperations")) {

@@ -1,0 +1,5 @@
+package consumer;
+
+class Parcel {
+    String number;
+}

@@ -1,0 +1,4 @@
+redis-id:
+  recovery.strategy: ledger
+  tables:
+    DELIVERY: { pattern: "DN-{warehouse}-{date:yyyyMM}-{seq:4}", scope: warehouse }
