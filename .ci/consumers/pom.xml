@@ -108,10 +108,6 @@
     </profile>
     <profile>
       <id>boot-2</id>
-      <properties>
-        <mybatis-plus.starter>mybatis-plus-boot-starter</mybatis-plus.starter>
-        <mybatis-plus.version>3.5.18</mybatis-plus.version>
-      </properties>
     </profile>
     <profile>
       <id>boot-3</id>

@@ -38,7 +38,7 @@ record PropertiesBinder(SettingText text) {
             isOfTables.getOrDefault(false, List.of()).forEach(SettingNames::check);
             tables.add(0, new TableEntries(isOfTables.getOrDefault(true, List.of()), binder.text));
             lookups.add(key -> {
-                ConfigurationPropertyName name = SettingNames.ROOT.append(key);
+                ConfigurationPropertyName name = SettingNames.ROOT.append(key.toString());
                 return SettingNames.isKnown(name) ? Setting.find(source, name) : null;
             });
         }
@@ -78,7 +78,9 @@ record PropertiesBinder(SettingText text) {
 
     private ConfigurationPropertySource sourceOf(Lookup lookup) {
         return name -> {
-            Setting setting = lookup.apply(name.subName(1));
+            // Not subName, which garbles an appended name in Spring Boot 3.0.0.
+            String key = name.toString().replaceFirst("^" + RedisIdProperties.PREFIX + "\\.?", "");
+            Setting setting = lookup.apply(ConfigurationPropertyName.adapt(key, '.'));
             return setting == null ? null : new ConfigurationProperty(name, text.bare(setting), setting);
         };
     }
