@@ -30,7 +30,7 @@ public class LedgerApp {
                     first.equals("DN-SH-" + shipped.format(DateTimeFormatter.ofPattern("yyyyMM")) + "-0001"), first);
 
             StringRedisTemplate redis = context.getBean(StringRedisTemplate.class);
-            String keys = context.getEnvironment().getProperty("redis-id.key-prefix") + ":*";
+            String keys = context.getEnvironment().getProperty("redis-id.key-prefix") + "*";
             Assert.state(redis.delete(redis.keys(keys)) > 0, "Redis had nothing to forget");
             Parcel parcel = new Parcel();
             parcel.number = series.nextId();
