@@ -3,6 +3,7 @@ package io.github.redisid.benchmarks;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.RedisIdGenerator;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -18,19 +19,19 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 
 /**
  * Runs contenders that wait for a server in turns, in one JVM, so that a slow spell of the machine hits all alike. The
- * arguments are the contenders and the thread counts, each joined by commas. It prints the median rates for each count.
+ * arguments are the contenders, the thread counts and the cores, each joined by commas. It prints the median rates for each count.
  */
 public final class Duel {
 
     static final String RESULT = "result ";
 
-    private static final int WARM_UP_MILLIS = 1200;
+    private static final int WARM_UP_MILLIS = 1000;
     private static final int TURN_MILLIS = 300;
     private static final int TURNS = 3;
 
     private Duel() {}
 
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         List<String> names = List.of(arguments[0].split(",", -1));
         int[] threadCounts = Stream.of(arguments[1].split(",", -1))
                 .mapToInt(Integer::parseInt)
@@ -49,16 +50,32 @@ public final class Duel {
                             default -> () -> ids.nextId(name);
                         });
             }
-            for (Supplier<?> contender : contenders.values()) {
-                rate(contender, 16, WARM_UP_MILLIS);
-                rate(contender, 1, WARM_UP_MILLIS);
+            for (int threads : new int[] {16, 1, 64, 1}) {
+                for (Supplier<?> contender : contenders.values()) {
+                    rate(contender, threads, WARM_UP_MILLIS);
+                }
             }
+            // Only now, so that the compiler has had both cores.
+            pin(arguments[2], ProcessHandle.current().pid());
             for (int threads : threadCounts) {
                 System.out.println(RESULT + threads + " " + medians(List.copyOf(contenders.values()), threads));
             }
         }
         // Redisson's threads would keep the JVM alive.
         System.exit(0);
+    }
+
+    static void pin(String cores, long pid) throws IOException, InterruptedException {
+        // It fails when a thread ends while it goes through them.
+        for (int attempt = 0; attempt < 5; attempt++) {
+            if (new ProcessBuilder("taskset", "-a", "-p", "-c", cores, Long.toString(pid))
+                            .start()
+                            .waitFor()
+                    == 0) {
+                return;
+            }
+        }
+        throw new IllegalStateException("Process " + pid + " was not pinned to " + cores);
     }
 
     private static String medians(List<Supplier<?>> contenders, int threads) throws InterruptedException {

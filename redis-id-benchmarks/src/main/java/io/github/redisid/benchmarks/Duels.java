@@ -59,9 +59,7 @@ final class Duels {
 
     private Map<Integer, double[]> machine(String title, String jvmCores, String redisCores)
             throws IOException, InterruptedException {
-        new ProcessBuilder("taskset", "-a", "-p", "-c", redisCores, Long.toString(redisPid))
-                .start()
-                .waitFor();
+        Duel.pin(redisCores, redisPid);
         Map<Integer, double[]> results = duel(jvmCores, Server.port(), "STRICT,recipe,redisson", "1,16,64,256");
         row(title, results);
         return results;
@@ -127,12 +125,18 @@ final class Duels {
 
     private static Map<Integer, double[]> duel(String cores, int port, String contenders, String threads)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of("timeout", "300", "taskset", "-c", cores));
+        List<String> command = new ArrayList<>(List.of("timeout", "300"));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(Server.asArguments());
         Collections.addAll(command, "-Xms1g", "-Xmx1g", "-D" + Server.RELAY_PORT + "=" + port);
         Collections.addAll(
-                command, "-cp", System.getProperty("java.class.path"), Duel.class.getName(), contenders, threads);
+                command,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Duel.class.getName(),
+                contenders,
+                threads,
+                cores);
         Process duel = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(duel.getInputStream().readAllBytes(), UTF_8);
         if (duel.waitFor() != 0 || output.contains("Exception")) {

@@ -109,7 +109,7 @@ public final class LedgerRecovery implements Recovery {
     public boolean watch() {
         parts.health.probeIfDown();
         if (!parts.health.isDown()) {
-            for (LedgerCounter counter : aheadOfRedis) {
+            for (LedgerCounter counter : List.copyOf(aheadOfRedis)) {
                 aheadOfRedis.remove(counter);
                 counter.refresh().whenComplete((reply, failure) -> {
                     if (failure != null && Failures.isRetryable(failure)) {

@@ -23,7 +23,7 @@ final class Call extends CompletableFuture<CounterPosition> {
     Call(int count, boolean blocking) {
         this.count = count;
         this.blocking = blocking;
-        this.startedAt = blocking ? 0 : System.nanoTime();
+        this.startedAt = System.nanoTime();
     }
 
     /** Returns false if the caller has given up. */

@@ -56,9 +56,13 @@ public final class NumberSupply {
 
     /** Waits for the first of {@code count} consecutive numbers. */
     public CounterPosition take(int count) {
-        Call call = start(count, true);
+        CounterPosition inMemory = buffer.take(count);
+        if (inMemory != null) {
+            return inMemory;
+        }
+        Call call = enqueue(count, true);
         try {
-            waits.await(call, timeout);
+            waits.await(call, call.startedAt, timeout);
         } catch (TimeoutException e) {
             call.completeExceptionally(source.timedOut(reserver.lastFailure()));
         } catch (InterruptedException e) {
@@ -78,17 +82,18 @@ public final class NumberSupply {
 
     /** One number. The future completes on a thread that must not be held up; cancelling it withdraws the call. */
     public CompletableFuture<CounterPosition> takeAsync() {
-        Call call = start(1, false);
+        CounterPosition inMemory = buffer.take(1);
+        if (inMemory != null) {
+            return CompletableFuture.completedFuture(inMemory);
+        }
+        Call call = enqueue(1, false);
         watchAsyncCalls();
         return call;
     }
 
-    private Call start(int count, boolean blocking) {
+    private Call enqueue(int count, boolean blocking) {
         Call call = new Call(count, blocking);
-        CounterPosition first = buffer.take(count);
-        if (first != null) {
-            call.complete(first);
-        } else if (!reserver.add(call)) {
+        if (!reserver.add(call)) {
             call.completeExceptionally(new RedisIdException(Text.format(
                     "%,d calls already wait for this table, which is the limit. Keep fewer in flight, or use nextIds.",
                     Reserver.MAX_WAITING)));

@@ -18,7 +18,7 @@ final class Reserver {
 
     static final int MAX_WAITING = 250_000;
 
-    private static final int MOST_IN_FLIGHT = Integer.getInteger("x.k", 16);
+    private static final int MOST_IN_FLIGHT = 16;
     private static final long RETRY_MILLIS = 50;
     private static final long REFILL_RETRY_MILLIS = 500;
 
@@ -107,7 +107,7 @@ final class Reserver {
                     } else if (reservation.granted()) {
                         long nanos = System.nanoTime() - sentAt;
                         handOut(batch, reservation, count, calls, spare);
-                        waits.noteRoundTrip(nanos);
+                        waits.noteRoundTrip(nanos, sentAt + nanos);
                         source.reserved(nanos);
                     } else {
                         reserveWhatIsLeft(batch, reservation, calls, spare);

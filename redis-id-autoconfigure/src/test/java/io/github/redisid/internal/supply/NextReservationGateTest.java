@@ -1,14 +1,13 @@
 package io.github.redisid.internal.supply;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.support.Threads;
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,13 +18,21 @@ class NextReservationGateTest {
     /** Far more often, and far longer, than any tuning would need. */
     private static final int OFTEN = 10_000;
 
-    private static final long LONG_AFTER = MINUTES.toNanos(1);
-
     private final AtomicInteger sent = new AtomicInteger();
     private final WaitStrategy waits = new WaitStrategy(Threads.scheduler("test"));
 
-    private void roundTripsTake(Duration time) {
-        IntStream.range(0, OFTEN).forEach(i -> waits.noteRoundTrip(time.toNanos()));
+    private long now = System.nanoTime();
+
+    /** Lets that many seconds pass, with a call in each, and returns in how many the callers waited eagerly. */
+    private long live(int seconds, long roundTrip, long eagerWait, long calmWait) {
+        return IntStream.range(0, seconds)
+                .filter(second -> {
+                    waits.noteWait(waits.isEager() ? eagerWait : calmWait);
+                    now += SECONDS.toNanos(1);
+                    waits.noteRoundTrip(roundTrip, now);
+                    return waits.isEager();
+                })
+                .count();
     }
 
     @Test
@@ -47,7 +54,9 @@ class NextReservationGateTest {
 
     @Test
     void aThreadThatNeverComesDoesNotHoldUpTheTable() {
-        roundTripsTake(Duration.ofNanos(1000));
+        while (!waits.isEager()) {
+            live(1, 1000, 1, 2);
+        }
         for (int round = 1; round <= 2; round++) {
             NextReservationGate gate = waits.gate(OFTEN, sent::incrementAndGet);
             assertThat(gate.expect()).isTrue();
@@ -59,24 +68,20 @@ class NextReservationGateTest {
     }
 
     @Test
-    void callersStopYieldingForAWhileWhereThatKeepsCostingThemTheirCore() {
-        roundTripsTake(Duration.ofNanos(1000));
-        long start = System.nanoTime();
-        long slice = MILLISECONDS.toNanos(20);
-        IntStream.range(0, OFTEN).forEach(thread -> waits.noteStall(start, start + slice));
-        assertThat(waits.yieldsAt(start + slice))
-                .as("after one pause that all shared")
-                .isTrue();
-
-        IntStream.range(1, OFTEN).forEach(i -> waits.noteStall(start + i * slice, start + (i + 1) * slice));
-        assertThat(waits.yieldsAt(start + OFTEN * slice)).isFalse();
-        assertThat(waits.yieldsAt(start + OFTEN * slice + LONG_AFTER)).isTrue();
+    void callersMostlyWaitInTheWayThatProvesQuickerAndFollowAChange() {
+        assertThat(live(OFTEN, 1000, 50, 200)).isBetween(OFTEN * 3L / 4, OFTEN - 1L);
+        assertThat(live(OFTEN, 1000, 5000, 100)).isBetween(1L, OFTEN / 4L);
+        assertThat(live(OFTEN, 1000, 50, 200)).isGreaterThan(OFTEN * 3L / 4);
     }
 
     @Test
-    void nobodyIsWaitedForWhereRedisIsDistant() {
-        roundTripsTake(Duration.ofNanos(1000));
-        roundTripsTake(Duration.ofMillis(50));
-        assertThat(waits.gate(OFTEN, sent::incrementAndGet).expect()).isFalse();
+    void redisIsDistantOnlyOnceNoRoundTripHasBeenQuickForAWhile() {
+        long slow = MILLISECONDS.toNanos(50);
+        live(1, 1000, 1, 1);
+        live(1, slow, 1, 1);
+        assertThat(waits.isDistant()).isFalse();
+
+        live(OFTEN, slow, 1, 1);
+        assertThat(waits.isDistant()).isTrue();
     }
 }
