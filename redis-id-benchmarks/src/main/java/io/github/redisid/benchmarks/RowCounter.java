@@ -1,6 +1,7 @@
 package io.github.redisid.benchmarks;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -20,10 +21,10 @@ final class RowCounter implements AutoCloseable {
         sql.execute("create table if not exists counter (name varchar(20) primary key, last_number bigint)");
         sql.execute("replace into counter values ('ORDER', 0)");
         TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(opened));
-        return () -> transactions.execute(transaction -> {
+        return () -> Objects.requireNonNull(transactions.execute(transaction -> {
             sql.update("update counter set last_number = last_number + 1 where name = 'ORDER'");
             return sql.queryForObject("select last_number from counter where name = 'ORDER'", Long.class);
-        });
+        }));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.github.redisid.IdSeries;
 import io.github.redisid.RedisIdGenerator;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -60,7 +61,10 @@ final class Scopes {
                         Long.toString(threads),
                         Page.format("%.0f", (Server.scripts() - scripts) / (double) IDLE_SECONDS),
                         Page.format("%,d", Server.ask(Jedis::dbSize)),
-                        Page.format("%,d", sql.queryForObject("select count(*) from redis_id_ledger", Long.class)));
+                        Page.format(
+                                "%,d",
+                                Objects.requireNonNull(
+                                        sql.queryForObject("select count(*) from redis_id_ledger", Long.class))));
             }
         } finally {
             sql.execute("set global innodb_flush_log_at_trx_commit = 1");

@@ -100,7 +100,7 @@ public final class LedgerRecovery implements Recovery {
 
     private void issuedAlone(LedgerCounter counter, long count) {
         idsAlone.add(count);
-        if (!counter.isScoped()) {
+        if (counter.scope.isEmpty()) {
             aheadOfRedis.add(counter);
         }
     }
@@ -191,7 +191,7 @@ public final class LedgerRecovery implements Recovery {
 
         @Override
         public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
-            return () -> of(position.period(), false).moveTo(before.generation() + 1, position.counter(), -1);
+            return () -> of(position.period(), false).moveTo(before.generation() + 1, position.counter());
         }
 
         @Override

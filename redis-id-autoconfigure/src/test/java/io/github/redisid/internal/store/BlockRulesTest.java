@@ -131,7 +131,10 @@ class BlockRulesTest {
                 .join();
 
         BlockStore.Reply first = unidentified.apply(BlockStore.Offer.NONE);
-        unidentified.apply(new BlockStore.Offer(first.ticket(), 0, 10, 0, false));
+        assertThat(unidentified
+                        .apply(new BlockStore.Offer(first.ticket(), 0, 10, 0, false))
+                        .counter())
+                .isEqualTo(1);
 
         assertThat(first.identified()).isFalse();
         assertThat(unidentified.apply(BlockStore.Offer.NONE).status()).isEqualTo(BlockStore.Status.EMPTY);

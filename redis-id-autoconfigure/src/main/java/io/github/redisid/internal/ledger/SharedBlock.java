@@ -1,0 +1,135 @@
+package io.github.redisid.internal.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.store.BlockStore;
+import io.github.redisid.internal.store.Shortcut;
+import io.github.redisid.internal.support.Failures;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** One counter's block in Redis. Sends what this instance knows with each request, and learns from each reply. */
+final class SharedBlock {
+
+    /** A scope's key holds nothing that the ledger lacks, so it can go soon. */
+    private static final long SCOPE_LIFE = Duration.ofMinutes(10).toMillis();
+
+    /** Only the whole script notices that others share the table. */
+    private static final long SHORTCUT_LASTS = MILLISECONDS.toNanos(500);
+
+    private final LedgerRecovery.Parts parts;
+    private final LedgerTable table;
+    private final Period period;
+    private final String scope;
+    private final KnownPosition known;
+    private final LedgerRow row;
+    private volatile long limit;
+    private volatile long wholeScriptAt;
+
+    SharedBlock(
+            LedgerRecovery.Parts parts,
+            LedgerTable table,
+            Period period,
+            String scope,
+            KnownPosition known,
+            LedgerRow row) {
+        this.parts = parts;
+        this.table = table;
+        this.period = period;
+        this.scope = scope;
+        this.known = known;
+        this.row = row;
+    }
+
+    /** Takes the numbers by the short script if the block is likely to have them. Has no result otherwise. */
+    CompletableFuture<Optional<Reservation>> tryShortcut(long count) {
+        Reservation seen = known.get();
+        long lowWater = known.spare() / 2;
+        if (seen.last() + count + lowWater > limit
+                || System.nanoTime() - wholeScriptAt >= SHORTCUT_LASTS
+                || parts.health().isDown()
+                || !parts.index().processTrust.isTrusted()) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        var request = new Shortcut.Request(
+                period.field(),
+                Long.toString(count),
+                seen.last(),
+                table.format.capacity(),
+                Long.toString(seen.generation()),
+                seen.floor(),
+                lowWater);
+        return watched(parts.store().tryShortcut(table.name.key(period, scope), request))
+                .handle((reply, failure) -> {
+                    boolean taken = failure == null && reply.counter() > 0;
+                    limit = taken ? reply.timeOrLimit() : 0;
+                    return taken
+                            ? Optional.of(known.taken(seen.generation(), reply.counter(), seen.floor()))
+                            : Optional.empty();
+                });
+    }
+
+    /** Takes nothing. Has no reply where the ledger can do without one. */
+    CompletableFuture<Optional<BlockStore.Reply>> lookIfUp() {
+        return parts.health().isDown() && table.isOursAlone()
+                ? CompletableFuture.completedFuture(Optional.empty())
+                : ask(0, BlockStore.Offer.NONE).thenApply(Optional::of);
+    }
+
+    CompletableFuture<BlockStore.Reply> ask(long count, BlockStore.Offer offer) {
+        return watched(send(count, offer)).thenCompose(reply -> {
+            known.learn(reply.generation(), reply.counter(), reply.floor());
+            CompletableFuture<?> noted = table.learnFrom(reply);
+            if (count == 0 && reply.sharedFor() > 0) {
+                // A call does this when it fetches a block. Without it, a quiet table would stay unprotected after a
+                // move.
+                noted = noted.thenCompose(done -> row.record(reply.generation(), reply.counter()));
+            }
+            return noted.thenApply(done -> {
+                limit = row.isAdmitted() ? reply.limit() : 0;
+                wholeScriptAt = System.nanoTime();
+                return reply;
+            });
+        });
+    }
+
+    /** Where the ledger could serve alone, a request that fails or is slow means that Redis is down. */
+    private <T> CompletableFuture<T> watched(CompletableFuture<T> sent) {
+        if (!table.isOursAlone()) {
+            return sent;
+        }
+        return parts.health().impatiently(sent).whenComplete((reply, failure) -> {
+            if (failure != null && Failures.isRetryable(failure)) {
+                parts.health().wentDown(failure, () -> send(0, BlockStore.Offer.NONE));
+            }
+        });
+    }
+
+    private CompletableFuture<BlockStore.Reply> send(long count, BlockStore.Offer offer) {
+        return table.name
+                .ensure(period, () -> true)
+                .thenCompose(registered -> table.claimScopes(!scope.isEmpty(), parts.store()))
+                .thenCompose(claimed -> {
+                    Reservation seen = known.get();
+                    var request = new BlockStore.Request(
+                            period.field(),
+                            count,
+                            table.format.capacity(),
+                            seen.last(),
+                            seen.generation(),
+                            seen.floor(),
+                            known.spare() / 2,
+                            parts.ledger().id(),
+                            ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
+                            scope.isEmpty() ? 0 : SCOPE_LIFE,
+                            System.currentTimeMillis(),
+                            parts.index().processTrust.isTrusted(),
+                            offer);
+                    return parts.store().run(table.name.key(period, scope), request);
+                });
+    }
+}

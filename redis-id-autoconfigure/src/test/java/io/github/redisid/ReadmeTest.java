@@ -1,0 +1,76 @@
+package io.github.redisid;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisid.support.App;
+import io.github.redisid.support.Lab;
+import io.github.redisid.support.Manual;
+import io.github.redisid.support.TestClock;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.stereotype.Service;
+
+/** The examples of both READMEs, as they are printed. */
+@ParameterizedClass
+@ValueSource(strings = {"README.md", "README.zh-CN.md"})
+class ReadmeTest {
+
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    private final Manual readme;
+
+    ReadmeTest(String page) {
+        readme = new Manual(page, "redis-id");
+    }
+
+    @SuppressWarnings("ClassCanBeStatic")
+    // manual:begin
+    @Service
+    class OrderService {
+        @Autowired
+        RedisIdGenerator ids; // io.github.redisid.RedisIdGenerator
+
+        String newNumber() {
+            return ids.nextId("ORDER");
+        } // the date, then a counter: 2027010200000041
+    }
+    // manual:end
+
+    @Test
+    void eachTablePrintsWhatItsCommentSays() throws IOException {
+        readme.assertCompiledIn(Manual.sourceOf(getClass()));
+        String yaml = readme.blocks("yaml").get(0);
+        App.Host host = App.on(lab.redis(), lab)
+                .importing(DataSourceAutoConfiguration.class)
+                .zone(ZoneOffset.UTC)
+                .clock(TestClock.at("2027-01-02T11:30:00Z"));
+        var settings = (EnumerablePropertySource<?>) new YamlPropertySourceLoader()
+                .load("readme", new ByteArrayResource(yaml.getBytes(UTF_8)))
+                .get(0);
+        Stream.of(settings.getPropertyNames())
+                .forEach(name -> host.with(name, Objects.toString(settings.getProperty(name), "")));
+        App app = host.start();
+        OrderService service = new OrderService();
+        app.context.getAutowireCapableBeanFactory().autowireBean(service);
+
+        assertThat(Pattern.compile("(\\w+):.*# (\\S+)").matcher(yaml).results())
+                .hasSize(3)
+                .allSatisfy(
+                        line -> assertThat(app.ids.nextIds(line.group(1), 41)).endsWith(line.group(2)));
+        assertThat(service.newNumber()).isEqualTo("2027010200000042");
+    }
+}
