@@ -60,6 +60,10 @@ public final class NumberSupply {
         if (inMemory != null) {
             return inMemory;
         }
+        if (Thread.interrupted()) {
+            // Before the call is sent, so that it leaves no gap.
+            throw Failures.interrupted(new InterruptedException());
+        }
         Call call = enqueue(count, true);
         try {
             waits.await(call, call.startedAt, timeout);

@@ -95,6 +95,9 @@ class GivingUpTest extends OnOneRedis {
         caller.interrupt();
         assertThat(failure).succeedsWithin(PATIENCE).isExactlyInstanceOf(RedisIdException.class);
         assertThat(kept).isCompletedWithValue(true);
-        assertNextIdEndsWith("00000003");
+        redis.thaw();
+        assertThat(ids.nextId())
+                .as("the call may have been sent beside the other")
+                .matches(".*0000000[34]");
     }
 }

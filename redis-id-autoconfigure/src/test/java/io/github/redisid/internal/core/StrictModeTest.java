@@ -53,7 +53,7 @@ class StrictModeTest extends OnOneRedis {
         CompletableFuture<String> first = slow.ids().nextIdAsync(STRICT.name());
         relay.awaitHeldReply();
         assertThat(other.nextCounter(STRICT)).isEqualTo(3);
-        long scripts = redis.scripts();
+        long reservations = redis.calls("hincrby");
 
         List<CompletableFuture<String>> later = Stream.generate(() -> slow.ids().nextIdAsync(STRICT.name()))
                 .limit(1000)
@@ -64,17 +64,17 @@ class StrictModeTest extends OnOneRedis {
         assertThat(later.stream()
                         .map(id -> slow.ids().parse(STRICT.name(), id.join()).counter()))
                 .isEqualTo(LongStream.rangeClosed(4, 1003).boxed().toList());
-        assertThat(redis.scripts()).isEqualTo(scripts + 1);
+        assertThat(redis.calls("hincrby")).isEqualTo(reservations + 1);
     }
 
     @Test
     void aBatchIsOneRoundTripAndAnEmptyOneIsNone() {
         Instance instance = setup().open();
         instance.next(STRICT);
-        long scripts = redis.scripts();
+        long reservations = redis.calls("hincrby");
         instance.ids().nextIds(STRICT.name(), 0);
         instance.ids().nextIds(STRICT.name(), 50_000);
-        assertThat(redis.scripts()).isEqualTo(scripts + 1);
+        assertThat(redis.calls("hincrby")).isEqualTo(reservations + 1);
     }
 
     @Test
