@@ -23,7 +23,8 @@ final class RowCounter implements AutoCloseable {
         TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(opened));
         return () -> Objects.requireNonNull(transactions.execute(transaction -> {
             sql.update("update counter set last_number = last_number + 1 where name = 'ORDER'");
-            return sql.queryForObject("select last_number from counter where name = 'ORDER'", Long.class);
+            return Objects.requireNonNull(
+                    sql.queryForObject("select last_number from counter where name = 'ORDER'", Long.class));
         }));
     }
 
