@@ -13,17 +13,24 @@ public final class ProcessTrust {
 
     private static final long RECENT = SECONDS.toNanos(5);
 
-    private final Map<String, Long> lastSeen = new HashMap<>();
+    private final Map<String, Seen> recent = new HashMap<>();
     private volatile boolean trusted = true;
+
+    private record Seen(long first, long last) {}
 
     public boolean isTrusted() {
         return trusted;
     }
 
-    /** Notes the process that answered, and whether it found the index stamped by another. */
-    public synchronized void note(String process, boolean foundOther, long nanoTime) {
-        lastSeen.values().removeIf(seen -> nanoTime - seen > RECENT);
-        if (lastSeen.put(process, nanoTime) != null && foundOther) {
+    /**
+     * Notes the process that answered, and whether it found the index stamped by another. Replies overtake each other, so only
+     * what was known before the request left counts against it.
+     */
+    public synchronized void note(String process, boolean foundOther, long sentAt, long answeredAt) {
+        recent.values().removeIf(seen -> answeredAt - seen.last > RECENT);
+        Seen before = recent.get(process);
+        recent.put(process, new Seen(before == null ? answeredAt : before.first, answeredAt));
+        if (foundOther && before != null && before.first - sentAt < 0) {
             trusted = false;
         }
     }

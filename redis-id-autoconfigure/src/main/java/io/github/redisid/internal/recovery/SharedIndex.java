@@ -55,7 +55,8 @@ public final class SharedIndex {
     private CompletableFuture<IndexStore.Reply> exchange(String entries) {
         long now = clock.millis();
         boolean alarming = alarm.getAndSet(false);
-        boolean inspect = System.nanoTime() - nextInspection >= 0;
+        long sentAt = System.nanoTime();
+        boolean inspect = sentAt - nextInspection >= 0;
         var request = new IndexStore.Request(
                 entries,
                 Settings.MAX_TABLES,
@@ -70,19 +71,19 @@ public final class SharedIndex {
                 inspect);
         return store.run(request).whenComplete((reply, failure) -> {
             if (failure == null) {
-                learn(reply, inspect);
+                learn(reply, inspect, sentAt);
             } else if (alarming) {
                 raiseAlarm();
             }
         });
     }
 
-    private void learn(IndexStore.Reply reply, boolean inspected) {
+    private void learn(IndexStore.Reply reply, boolean inspected, long sentAt) {
         if (reply.held()) {
             wait.note(reply.since(), false);
         }
         if (!reply.hasReplid()) {
-            processTrust.note(reply.server(), reply.otherServer(), System.nanoTime());
+            processTrust.note(reply.server(), reply.otherServer(), sentAt, System.nanoTime());
         }
         if (inspected) {
             evictionPolicy = reply.evictionPolicy();

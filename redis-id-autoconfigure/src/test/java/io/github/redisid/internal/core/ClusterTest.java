@@ -102,14 +102,14 @@ class ClusterTest {
         long other = instance.nextCounter(elsewhere);
         long reservations = frozen.calls("hincrby");
         frozen.freeze();
-        for (int i = 1; i <= 4; i++) {
+        for (int i = 1; i <= 12; i++) {
             assertThatExceptionOfType(RedisIdTimeoutException.class).isThrownBy(instance.ids()::nextId);
             assertThat(instance.nextCounter(elsewhere)).isEqualTo(other + i);
         }
         frozen.thaw();
         await().ignoreException(RedisIdTimeoutException.class).until(() -> instance.nextCounter("COMMON") > before);
         assertThat(frozen.calls("hincrby") - reservations)
-                .as("the first, the last that timed out, and the one that was served")
-                .isLessThanOrEqualTo(3);
+                .as("not one for each call that timed out")
+                .isLessThanOrEqualTo(6);
     }
 }

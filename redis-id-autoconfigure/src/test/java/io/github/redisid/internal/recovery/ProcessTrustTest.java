@@ -16,9 +16,9 @@ class ProcessTrustTest {
     @Test
     void aCrashLoopAndALaterFailbackAreBelieved() {
         for (int poll = 0; poll < 100; poll++) {
-            trust.note("process " + poll / 2, poll % 2 == 0, poll * POLL);
+            trust.note("process " + poll / 2, poll % 2 == 0, poll * POLL, poll * POLL + 1);
         }
-        trust.note("process 0", true, 100 * POLL);
+        trust.note("process 0", true, 100 * POLL, 100 * POLL + 1);
 
         assertThat(trust.isTrusted()).isTrue();
     }
@@ -27,9 +27,17 @@ class ProcessTrustTest {
     @ValueSource(ints = {1, 2, 16})
     void aServerWithSeveralInterpretersIsNot(int interpreters) {
         for (int poll = 0; poll <= interpreters; poll++) {
-            trust.note("interpreter " + poll % interpreters, true, poll * POLL);
+            trust.note("interpreter " + poll % interpreters, true, poll * POLL, poll * POLL + 1);
         }
 
         assertThat(trust.isTrusted()).isFalse();
+    }
+
+    @Test
+    void theReplyThatFoundARestartMayArriveAfterALaterOne() {
+        trust.note("restarted", false, 1, 5);
+        trust.note("restarted", true, 0, 6);
+
+        assertThat(trust.isTrusted()).isTrue();
     }
 }
