@@ -17,6 +17,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -194,14 +195,18 @@ class SeriesTest extends OnLedger {
 
     @ParameterizedTest
     @ValueSource(strings = {"ledger", "none"})
-    void theCleanerLeavesDaysThatMayStillBeChosen(String recovery) {
+    void everyApplicationsCleanerLeavesDaysThatMayStillBeChosen(String recovery) {
         clock.advance(Duration.ofDays(-1000));
         App app = table("{date:yyyyMMdd}-{seq:6}", "recovery", recovery).start();
         IdSeries thatDay = app.ids.series("T").on(LocalDate.now(clock));
         thatDay.nextIds(5);
         clock.advance(Duration.ofDays(400));
 
-        app.context.getBean(RedisIdCleaner.class).deleteOldDays();
+        Stream.of(app, host().clock(clock).start())
+                .forEach(withOrWithoutTheTable -> withOrWithoutTheTable
+                        .context
+                        .getBean(RedisIdCleaner.class)
+                        .deleteOldDays());
 
         assertThat(thatDay.nextIds(1).get(0)).endsWith("-000006");
     }

@@ -15,7 +15,6 @@ import io.github.redisid.internal.settings.Settings;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.settings.TableSettings.Strategy;
 import io.github.redisid.internal.store.Cleaner;
-import io.github.redisid.internal.store.CleaningRules;
 import io.github.redisid.internal.support.Failures;
 import io.github.redisid.internal.support.Retries;
 import io.github.redisid.internal.support.Threads;
@@ -87,8 +86,8 @@ public final class Engine implements AutoCloseable {
                 factory,
                 settings,
                 clock,
-                new CleaningRules(
-                        tables::mayRetire, tables::needsOldDays, ledger == null ? today -> {} : ledger::removeOldRows));
+                tables::mayRetire,
+                ledger == null ? today -> {} : ledger::removeOldRows);
         recoveries.values().forEach(recovery -> recovery.savedTables().forEach(tables::adopt));
     }
 

@@ -104,12 +104,6 @@ final class Tables {
                 && !listedByFoldedName.containsKey(TableSettings.fold(entry.name()));
     }
 
-    /** Whether the table can be asked for past days, which nothing but Redis counts. */
-    boolean needsOldDays(IndexEntry entry) {
-        TableSettings listed = listedByFoldedName.get(TableSettings.fold(entry.name()));
-        return listed != null && listed.recovery() == Strategy.NONE && listed.pattern() != null;
-    }
-
     synchronized void retireIfUnused(Table table) {
         String name = table.settings.name();
         if (!listedByFoldedName.containsKey(TableSettings.fold(name))

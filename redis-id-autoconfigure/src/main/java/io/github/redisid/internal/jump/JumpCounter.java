@@ -239,7 +239,15 @@ final class JumpCounter implements Counter {
                 wait.waitedFor(),
                 index.settledServer(),
                 index.processTrust.isTrusted());
-        return store.reserve(name.key(), format, least, count, restartAt, 0, now, history)
+        return store.reserve(
+                        name.key(),
+                        format,
+                        least,
+                        count,
+                        restartAt,
+                        now,
+                        CounterRequest.Lifetime.UNTIL_CLEANED,
+                        history)
                 .thenApply(reply -> {
                     learn(period, reply, high);
                     if (count > 0

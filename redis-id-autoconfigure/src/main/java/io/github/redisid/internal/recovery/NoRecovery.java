@@ -6,16 +6,19 @@ import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
 import io.github.redisid.internal.settings.Settings;
+import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.store.CounterRequest;
 import io.github.redisid.internal.store.CounterStore;
 import io.github.redisid.internal.store.Keys;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Plain {@code HINCRBY}: after a loss, numbers repeat. */
 public final class NoRecovery implements Recovery {
@@ -26,12 +29,17 @@ public final class NoRecovery implements Recovery {
     private final SharedIndex index;
     private final Clock clock;
     private final long retention;
+    private final Set<String> withPattern;
 
     public NoRecovery(ScriptRunner redis, Settings settings, Clock clock) {
         this.store = CounterStore.plain(redis);
         this.index = new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO);
         this.clock = clock;
         this.retention = settings.ledgerRetention().plusDays(2).toMillis();
+        this.withPattern = settings.tables().stream()
+                .filter(table -> table.pattern() != null)
+                .map(table -> TableSettings.fold(table.name()))
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -90,14 +98,17 @@ public final class NoRecovery implements Recovery {
                 long now = clock.millis();
                 // A scope's key lasts for as long as a date in its period may be chosen.
                 long life = Math.max(1, Math.min(period.endsAt(), now + FOR_EVER) - now + retention);
+                var lifetime = scope.isEmpty()
+                        ? new CounterRequest.Lifetime(0, withPattern.contains(TableSettings.fold(name.spelling())))
+                        : new CounterRequest.Lifetime(life, false);
                 return store.reserve(
                                 name.key(period, scope),
                                 format,
                                 least,
                                 count,
                                 restartAt,
-                                scope.isEmpty() ? 0 : life,
                                 now,
+                                lifetime,
                                 CounterRequest.History.NONE)
                         .thenApply(reply ->
                                 Replies.toReservation(name.spelling(), format, period, count, reply, listener));

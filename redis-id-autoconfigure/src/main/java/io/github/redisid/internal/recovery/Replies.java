@@ -46,7 +46,15 @@ public final class Replies {
             SharedIndex index, CounterStore store, IdFormat format, Clock clock) {
         long now = clock.millis();
         var start = new CounterPosition(format.periodAt(now), 0);
-        return store.reserve(index.keys.table(""), format, start, 0, 0, 0, now, CounterRequest.History.NONE)
+        return store.reserve(
+                        index.keys.table(""),
+                        format,
+                        start,
+                        0,
+                        0,
+                        now,
+                        CounterRequest.Lifetime.UNTIL_CLEANED,
+                        CounterRequest.History.NONE)
                 .thenCompose(reply -> index.exchange(List.of()))
                 .thenApply(reply -> !reply.held());
     }

@@ -20,6 +20,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.DirectFieldAccessor;
@@ -41,7 +43,7 @@ public final class Cleaner implements RedisIdCleaner {
     private final Keys keys;
     private final Settings settings;
     private final Clock clock;
-    private final CleaningRules rules;
+    private final Consumer<LocalDate> afterRedis;
     private final Pruner pruner;
     private final LockRegistry<?> locks;
     private final ThreadPoolExecutor thread = Threads.pool("cleaner", 1);
@@ -53,14 +55,25 @@ public final class Cleaner implements RedisIdCleaner {
 
     record Time(long epochSecond) {}
 
+    /**
+     * Makes no call to Redis yet.
+     *
+     * @param mayRetire whether a table may be retired once it has gone unused
+     * @param afterRedis removes what is old elsewhere, given today's date
+     */
     public Cleaner(
-            ScriptRunner redis, RedisConnectionFactory factory, Settings settings, Clock clock, CleaningRules rules) {
-        this.rules = rules;
+            ScriptRunner redis,
+            RedisConnectionFactory factory,
+            Settings settings,
+            Clock clock,
+            Predicate<IndexEntry> mayRetire,
+            Consumer<LocalDate> afterRedis) {
+        this.afterRedis = afterRedis;
         this.redis = redis;
         this.keys = new Keys(settings.keyPrefix());
         this.settings = settings;
         this.clock = clock;
-        this.pruner = new Pruner(redis, keys, new KeyScan(redis, factory, keys), rules, settings.ledgerRetention());
+        this.pruner = new Pruner(redis, keys, new KeyScan(redis, factory, keys), mayRetire, settings.ledgerRetention());
         this.locks = privateRegistry(factory, keys.lockRegistry());
     }
 
@@ -130,7 +143,7 @@ public final class Cleaner implements RedisIdCleaner {
                 LOG.info(Text.format("Removed %,d old days, keeping %s and later.", days, today.minusDays(1)));
             }
             pastRedis = true;
-            rules.afterRedis().accept(today);
+            afterRedis.accept(today);
             return days;
         } finally {
             pastRedis = false;

@@ -6,7 +6,7 @@ package io.github.redisid.internal.store;
  * @param count how many numbers to take; 0 only looks
  * @param skipTo raises the counter to this first, if it is lower
  * @param restartAt if not 0, sets the counter to {@code skipTo} even if it is higher, unless its generation has reached this
- * @param expiresIn if not 0, the key's life from now on
+ *
  * @param now the caller's time, for a Redis that refuses TIME
  * @param history what the caller knows of the counter's past; the script that never jumps ignores it
  */
@@ -17,9 +17,20 @@ public record CounterRequest(
         long count,
         long skipTo,
         long restartAt,
-        long expiresIn,
         long now,
+        Lifetime lifetime,
         History history) {
+
+    /**
+     * How long Redis keeps a counter that nothing else records.
+     *
+     * @param expiresIn if not 0, the key's life from now on
+     * @param keepsDays whether every cleaner must leave the key's days for as long as a date may be chosen
+     */
+    public record Lifetime(long expiresIn, boolean keepsDays) {
+
+        public static final Lifetime UNTIL_CLEANED = new Lifetime(0, false);
+    }
 
     /**
      * Facts, and never an order to jump, so that a request which runs twice costs a gap at most.

@@ -44,8 +44,8 @@ public final class CounterStore {
             CounterPosition least,
             long count,
             long restartAt,
-            long expiresIn,
             long now,
+            CounterRequest.Lifetime lifetime,
             CounterRequest.History history) {
         CounterType type = format.counterType();
         String field = least.period().field();
@@ -56,8 +56,8 @@ public final class CounterStore {
                 count,
                 least.counter() / type.unit,
                 restartAt,
-                expiresIn,
                 now,
+                lifetime,
                 history);
         return Objects.requireNonNull(scripts.get(type))
                 .run(redis, key, request)

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Removes old days from the tables, and retires the tables that nobody lists or uses. It blocks. */
@@ -24,11 +25,11 @@ final class Pruner {
     private final ScriptRunner redis;
     private final Keys keys;
     private final KeyScan scan;
-    private final CleaningRules rules;
+    private final Predicate<IndexEntry> mayRetire;
     private final Duration retention;
     private final AtomicLong steps = new AtomicLong();
 
-    record Prune(String cutoff, boolean removeIfEmpty) {}
+    record Prune(String cutoff, String cutoffOfKeptDays, boolean removeIfEmpty) {}
 
     record Pruned(long days, boolean empty) {}
 
@@ -37,11 +38,11 @@ final class Pruner {
 
     record Retired(String entries) {}
 
-    Pruner(ScriptRunner redis, Keys keys, KeyScan scan, CleaningRules rules, Duration retention) {
+    Pruner(ScriptRunner redis, Keys keys, KeyScan scan, Predicate<IndexEntry> mayRetire, Duration retention) {
         this.redis = redis;
         this.keys = keys;
         this.scan = scan;
-        this.rules = rules;
+        this.mayRetire = mayRetire;
         this.retention = retention;
     }
 
@@ -59,28 +60,26 @@ final class Pruner {
                     .toList();
         };
         // The index comes first, because SCAN may be refused, or reach only one server behind a proxy.
-        List<IndexEntry> all = retire.apply(List.of());
-        List<IndexEntry> indexed =
-                all.stream().filter(rules.needsOldDays().negate()).toList();
+        List<IndexEntry> indexed = retire.apply(List.of());
         AtomicInteger days = new AtomicInteger();
         String oldestChosen = DateTimeFormatter.BASIC_ISO_DATE.format(today.minusDays(retention.toDays() + 1));
-        prune(keysOf(all.stream().filter(rules.needsOldDays()).toList()), new Prune(oldestChosen, false), days);
+        Prune oldDays = new Prune(cutoff, oldestChosen, false);
         for (int from = 0; from < indexed.size(); from += IN_FLIGHT) {
             List<IndexEntry> group = indexed.subList(from, Math.min(indexed.size(), from + IN_FLIGHT));
-            List<Pruned> pruned = prune(keysOf(group), new Prune(cutoff, false), days);
+            List<Pruned> pruned = prune(keysOf(group), oldDays, days);
             List<IndexEntry> empty = IntStream.range(0, group.size())
                     .filter(i -> pruned.get(i).empty())
                     .mapToObj(group::get)
-                    .filter(rules.mayRetire())
+                    .filter(mayRetire)
                     .toList();
             if (!empty.isEmpty()) {
                 // The entry goes first: a hash that is missing although its entry stands counts as a loss.
-                prune(keysOf(retire.apply(empty)), new Prune(cutoff, true), days);
+                prune(keysOf(retire.apply(empty)), new Prune(cutoff, oldestChosen, true), days);
             }
         }
-        Set<String> done = Set.copyOf(keysOf(all));
-        scan.run(found ->
-                prune(found.stream().filter(key -> !done.contains(key)).toList(), new Prune(cutoff, false), days));
+        Set<String> done = Set.copyOf(keysOf(indexed));
+        scan.run(
+                found -> prune(found.stream().filter(key -> !done.contains(key)).toList(), oldDays, days));
         return days.get();
     }
 

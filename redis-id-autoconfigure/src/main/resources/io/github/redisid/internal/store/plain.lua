@@ -4,6 +4,9 @@ if skipTo > floor then
   redis.call('HSET', KEYS[1], field, whole(counter), floorField, whole(floor))
 end
 local enough = not taking or take()
+if taking and keepsDays then
+  redis.call('HSET', KEYS[1], 'keeps-days', '1')
+end
 if taking and expiresIn > 0 then
   redis.call('PEXPIRE', KEYS[1], whole(expiresIn))
 end

@@ -6,12 +6,16 @@ local DAY_DETAILS = {
   [':server'] = true, [':process'] = true,
 }
 local TABLE_DETAILS = {
-  server = true, process = true, held = true, cutoff = true, ['lost-at'] = true, ['written-at'] = true,
+  server = true, process = true, held = true, cutoff = true, ['lost-at'] = true, ['written-at'] = true, ['keeps-days'] = true,
 }
 
 local keyType = redis.call('TYPE', KEYS[1]).ok
 if keyType ~= 'hash' or redis.call('HLEN', KEYS[1]) > MOST_FIELDS then
   return { empty = keyType == 'none' }
+end
+
+if redis.call('HGET', KEYS[1], 'keeps-days') then
+  cutoff = cutoffOfKeptDays
 end
 
 local old, days, isTable, empty = {}, 0, false, true
