@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>io.github.redisid</module.name>
+    <!-- The tests are short-lived, so the optimising compiler would only take their CPU. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>

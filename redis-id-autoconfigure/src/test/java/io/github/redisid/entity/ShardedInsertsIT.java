@@ -1,18 +1,15 @@
 package io.github.redisid.entity;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.baomidou.mybatisplus.autoconfigure.MybatisPlusAutoConfiguration;
 import io.github.redisid.RedisIdGenerator;
-import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Apps;
+import io.github.redisid.support.Database;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Server;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -28,7 +25,6 @@ import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 
 /** Two applications insert millis keys into 16 MariaDB tables while Redis is killed. Needs {@code mariadbd} on PATH. */
@@ -37,6 +33,9 @@ class ShardedInsertsIT {
     private static final int SHARDS = 16;
     private static final int THREADS = 8;
     private static final int ROWS_PER_THREAD = 4000;
+
+    @RegisterExtension
+    static final Database DATABASE = new Database(Database.Kind.MARIADB, "--innodb-flush-log-at-trx-commit=0");
 
     @RegisterExtension
     final Lab lab = new Lab();
@@ -60,15 +59,14 @@ class ShardedInsertsIT {
     }
 
     @Test
-    void noKeyRepeatsAndTheTablesAreEven() throws Exception {
+    void noKeyRepeatsAndTheTablesAreEven() {
         Server redis = lab.redis();
-        String url = startMariaDb();
-        JdbcTemplate sql = new JdbcTemplate(new DriverManagerDataSource(url));
+        JdbcTemplate sql = DATABASE.sql();
         IntStream.range(0, SHARDS)
                 .forEach(shard -> sql.execute("create table payment_" + shard + " (id bigint primary key)"));
         sql.execute("create table refund (id bigint primary key)");
-        application(redis, url)
-                .run(first -> application(redis, url).run(second -> {
+        application(redis)
+                .run(first -> application(redis).run(second -> {
                     // Ahead of the clock, as after a jump, so that a rollback would really repeat keys.
                     first.getBean(RedisIdGenerator.class)
                             .skipPast("PAYMENT", System.currentTimeMillis() + 9000 + "000000");
@@ -104,7 +102,7 @@ class ShardedInsertsIT {
         assertThat(sql.queryForObject("select id from refund", String.class)).hasSize(19);
     }
 
-    private ApplicationContextRunner application(Server redis, String url) {
+    private ApplicationContextRunner application(Server redis) {
         return Apps.on(redis, lab)
                 .withInitializer(context -> AutoConfigurationPackages.register(
                         (BeanDefinitionRegistry) context, getClass().getPackageName()))
@@ -114,8 +112,8 @@ class ShardedInsertsIT {
                         HibernateJpaAutoConfiguration.class,
                         RedisIdEntityAutoConfiguration.class))
                 .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Refund.class.getName()))
+                .withPropertyValues(DATABASE.properties())
                 .withPropertyValues(
-                        "spring.datasource.url=" + url,
                         "redis-id.timeout=10s",
                         "redis-id.tables[0].name=PAYMENT",
                         "redis-id.tables[0].layout=millis",
@@ -126,27 +124,5 @@ class ShardedInsertsIT {
         SqlSessionTemplate session = context.getBean(SqlSessionTemplate.class);
         session.getConfiguration().addMapper(Payments.class);
         return session.getMapper(Payments.class);
-    }
-
-    private String startMariaDb() throws Exception {
-        Path folder = lab.folder();
-        Path log = folder.resolve("mariadb.log");
-        int port = LocalRedis.freePort();
-        Process server = new ProcessBuilder(
-                        "mariadbd",
-                        "--no-defaults",
-                        "--datadir=" + Files.createDirectory(folder.resolve("data")),
-                        "--user=" + System.getProperty("user.name"),
-                        "--bind-address=" + LocalRedis.HOST,
-                        "--port=" + port,
-                        "--socket=" + folder.resolve("socket"),
-                        "--skip-grant-tables",
-                        "--innodb-flush-log-at-trx-commit=0")
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        lab.closeLater(() -> server.destroyForcibly().waitFor());
-        await().until(() -> Files.readString(log).contains("ready for connections"));
-        return "jdbc:mariadb://" + LocalRedis.HOST + ":" + port + "/shop?user=root&createDatabaseIfNotExist=true";
     }
 }

@@ -5,34 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
-import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdExhaustedException;
 import io.github.redisid.RedisIdTimeoutException;
 import io.github.redisid.actuate.RedisIdActuatorAutoConfiguration;
 import io.github.redisid.internal.core.Engine;
-import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.App;
 import io.github.redisid.support.AppProcess;
-import io.github.redisid.support.Relay;
 import io.github.redisid.support.Server;
 import io.github.redisid.support.TestClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -68,9 +62,7 @@ abstract class LedgerEvents extends OnLedger {
     abstract Duration outage();
 
     private App.Host host(Loss loss) {
-        return loss == Loss.RESTART_FROM_SNAPSHOT_WITHOUT_INFO
-                ? host().with("spring.data.redis.username", "app", "spring.data.redis.password", "secret")
-                : host();
+        return loss == Loss.RESTART_FROM_SNAPSHOT_WITHOUT_INFO ? host().asUser() : host();
     }
 
     private void prepare(Loss loss) {
@@ -386,86 +378,5 @@ abstract class LedgerEvents extends OnLedger {
                 i -> IntStream.range(0, 300)
                         .mapToLong(call -> oracle.draw(i % 2 == 0 ? one : other, "WIDE", 1 + call % 3))
                         .sum());
-    }
-
-    @ParameterizedTest
-    @ValueSource(longs = {1, 2})
-    @Timeout(value = 5, unit = TimeUnit.MINUTES)
-    void nothingRepeatsUnderRandomFaults(long seed) throws IOException {
-        Random random = new Random(seed);
-        Relay relay = lab.closeLater(new Relay(redis));
-        Server secondPrimary = lab.redis();
-        List<Supplier<App>> hosts = List.of(
-                () -> host().with("spring.data.redis.port", relay.port()).start(),
-                () -> host().with("spring.data.redis.client-type", "jedis").start(),
-                () -> host().with("spring.data.redis.username", "app", "spring.data.redis.password", "secret")
-                        .start(),
-                () -> host().with("spring.data.redis.port", secondPrimary.port())
-                        .start());
-        List<AtomicReference<App>> fleet =
-                hosts.stream().map(host -> new AtomicReference<>(host.get())).toList();
-        AtomicLong drawn = new AtomicLong();
-        AtomicBoolean done = new AtomicBoolean();
-        lab.closeLater(() -> done.set(true));
-        CompletableFuture<?> load = CompletableFuture.runAsync(() -> lab.inParallel(8, i -> {
-            Random own = new Random(seed * 100 + i);
-            for (int call = 0; call < 200_000 && !done.get(); call++) {
-                try {
-                    oracle.draw(
-                            fleet.get(i % 4).get(),
-                            own.nextBoolean() ? "WIDE" : "BUFFERED",
-                            own.nextInt(9) == 0 ? 40 : 1);
-                    drawn.incrementAndGet();
-                } catch (RedisIdException e) {
-                    // A fault may fail a call, and the test closes applications under their callers.
-                }
-                LockSupport.parkNanos(MILLISECONDS.toNanos(1));
-            }
-            return i;
-        }));
-
-        for (int fault = 0; fault < 30 && !load.isDone(); fault++) {
-            Runnable progress = () -> {
-                long goal = drawn.get() + 50 + random.nextInt(100);
-                await().until(() -> drawn.get() > goal || load.isDone());
-            };
-            switch (random.nextInt(9)) {
-                case 0 -> redis.call("FLUSHALL");
-                case 1 -> redis.call("DEL", "DISTRIBUTE_ID:WIDE", "DISTRIBUTE_ID:BUFFERED");
-                case 2, 3 -> {
-                    // Refused while a replica is being served a snapshot.
-                    await().ignoreExceptions().until(() -> redis.call("SAVE") != null);
-                    progress.run();
-                    redis.restart();
-                }
-                case 4 -> {
-                    redis.freeze();
-                    progress.run();
-                    redis.thaw();
-                }
-                case 5 -> relay.loseNextReply();
-                case 6 -> {
-                    database().freeze();
-                    redis.dropConnections();
-                    database().thaw();
-                }
-                case 7 -> {
-                    // The second primary goes on from a copy of the first, block and all.
-                    secondPrimary.call("CONFIG", "SET", "masterauth", "");
-                    secondPrimary.call("REPLICAOF", LocalRedis.HOST, redis.port());
-                    secondPrimary.awaitReplicating();
-                    secondPrimary.call("REPLICAOF", "NO", "ONE");
-                }
-                default -> {
-                    int replaced = random.nextInt(4);
-                    fleet.get(replaced).getAndSet(hosts.get(replaced).get()).close();
-                }
-            }
-            progress.run();
-        }
-        done.set(true);
-
-        load.join();
-        assertThat(drawn.get()).isGreaterThan(1500);
     }
 }

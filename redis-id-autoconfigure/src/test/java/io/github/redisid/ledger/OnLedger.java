@@ -34,6 +34,19 @@ abstract class OnLedger {
 
     /** A new host, so nothing but the database outlives an application. */
     App.Host host() {
+        return anyName()
+                .with(
+                        "redis-id.tables.ORDER.digits",
+                        4,
+                        "redis-id.tables.WIDE.digits",
+                        8,
+                        "redis-id.tables.BUFFERED.digits",
+                        7,
+                        "redis-id.tables.BUFFERED.mode",
+                        "buffered");
+    }
+
+    App.Host anyName() {
         return App.on(redis, lab)
                 .importing(DataSourceAutoConfiguration.class)
                 .with(
@@ -46,15 +59,7 @@ abstract class OnLedger {
                         "redis-id.recovery.strategy",
                         "ledger",
                         "redis-id.cleaner.cron",
-                        "-",
-                        "redis-id.tables.ORDER.digits",
-                        4,
-                        "redis-id.tables.WIDE.digits",
-                        8,
-                        "redis-id.tables.BUFFERED.digits",
-                        7,
-                        "redis-id.tables.BUFFERED.mode",
-                        "buffered");
+                        "-");
     }
 
     static String today() {

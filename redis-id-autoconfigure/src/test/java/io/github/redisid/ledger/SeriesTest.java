@@ -141,7 +141,7 @@ class SeriesTest extends OnLedger {
         List<?> keys = (List<?>) redis.call("KEYS", "DISTRIBUTE_ID.scope:*");
         assertThat(keys).hasSameSizeAs(tenants).allSatisfy(key -> {
             assertThat(key).asString().doesNotContain("{", "}");
-            assertThat((Long) redis.call("TTL", key)).isBetween(1L, 600L);
+            assertThat((Long) redis.call("TTL", key)).isBetween(25 * 3600L, 26 * 3600L);
         });
         redis.call("FLUSHALL");
         invoices.with("tenant", "a").skipPast("INV-2027-000500");

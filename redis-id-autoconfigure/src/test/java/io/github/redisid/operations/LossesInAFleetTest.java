@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.internal.core.Engine;
-import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.App;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
 import io.github.redisid.support.Oracle;
+import io.github.redisid.support.Sentinel;
 import io.github.redisid.support.Server;
 import io.github.redisid.support.Zones;
 import java.time.Clock;
@@ -47,28 +47,19 @@ class LossesInAFleetTest {
 
     @Test
     void justAfterMidnightOneInstanceDrawsThreeMillionAndSentinelFailsOver() {
-        Server primary = lab.primary();
-        Server replica = lab.replicaOf(primary);
-        Server sentinel = lab.redis("--sentinel");
-        sentinel.call("SENTINEL", "MONITOR", "ids", LocalRedis.HOST, primary.port(), 1);
-        await().until(() -> sentinel.text("SENTINEL", "REPLICAS", "ids").contains("master-link-status, ok"));
-        Supplier<App> instance = () -> App.on(primary, lab)
+        Sentinel sentinel = new Sentinel(lab);
+        Server primary = sentinel.primary;
+        Supplier<App> instance = () -> sentinel.connect(App.on(primary, lab))
                 .zone(Zones.whereItIsAbout(LocalTime.of(0, 10)))
-                .with(
-                        "spring.data.redis.sentinel.master",
-                        "ids",
-                        "spring.data.redis.sentinel.nodes",
-                        sentinel.address())
                 .start();
         App idle = instance.get();
         App busy = instance.get();
         oracle.draw(idle, "ORDER", 1);
-        primary.cutOff(replica);
+        primary.cutOff(sentinel.replica);
 
-        sentinel.call("SENTINEL", "FAILOVER", "ids");
+        sentinel.startFailover();
         oracle.draw(busy, "ORDER", 3_000_000);
-        await().until(() ->
-                sentinel.text("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "ids").contains(Integer.toString(replica.port())));
+        sentinel.awaitPromotion();
         primary.kill();
 
         oracle.draw(idle, "ORDER", 1_000_001);

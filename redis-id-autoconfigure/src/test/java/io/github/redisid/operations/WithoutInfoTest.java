@@ -27,7 +27,7 @@ class WithoutInfoTest {
     private final Oracle oracle = new Oracle();
 
     private App.Host host() {
-        return App.on(redis, lab).with("spring.data.redis.username", "app", "spring.data.redis.password", "secret");
+        return App.on(redis, lab).asUser();
     }
 
     @ParameterizedTest

@@ -9,12 +9,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.context.annotation.Configurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** A running Spring application with the starter, with default settings unless the test says otherwise. */
 public final class App implements AutoCloseable {
@@ -34,8 +37,7 @@ public final class App implements AutoCloseable {
         private final Map<String, Object> settings = new LinkedHashMap<>();
         private final List<Class<?>> configurations =
                 new ArrayList<>(List.of(DataRedisAutoConfiguration.class, RedisIdAutoConfiguration.class));
-        private final List<Class<?>> beans = new ArrayList<>();
-        private Clock clock;
+        private final List<Consumer<AnnotationConfigApplicationContext>> registrations = new ArrayList<>();
 
         private Host(Lab lab) {
             this.lab = lab;
@@ -49,6 +51,17 @@ public final class App implements AutoCloseable {
             return this;
         }
 
+        /** As the user that {@link Server#addUser} creates. */
+        public Host asUser() {
+            return with("spring.data.redis.username", "app", "spring.data.redis.password", "secret");
+        }
+
+        /** In place of the one that Spring Boot would make. */
+        public Host factory(Supplier<RedisConnectionFactory> factory) {
+            registrations.add(context -> context.registerBean(RedisConnectionFactory.class, factory));
+            return this;
+        }
+
         public Host remote() {
             return with("spring.data.redis.host", REMOTE);
         }
@@ -59,7 +72,7 @@ public final class App implements AutoCloseable {
         }
 
         public Host clock(Clock clock) {
-            this.clock = clock;
+            registrations.add(context -> context.registerBean(Clock.class, () -> clock));
             return this;
         }
 
@@ -69,12 +82,12 @@ public final class App implements AutoCloseable {
         }
 
         public Host beans(Class<?>... more) {
-            beans.addAll(List.of(more));
+            registrations.add(context -> context.register(more));
             return this;
         }
 
         public App start() {
-            return lab.closeLater(new App(arguments(), configurations, beans, clock));
+            return lab.closeLater(new App(arguments(), configurations, registrations));
         }
 
         /** In a JVM of its own, which can be killed. */
@@ -112,16 +125,16 @@ public final class App implements AutoCloseable {
         return on(redis.port(), lab);
     }
 
-    App(List<String> arguments, List<Class<?>> configurations, List<Class<?>> beans, Clock clock) {
+    App(
+            List<String> arguments,
+            List<Class<?>> configurations,
+            List<Consumer<AnnotationConfigApplicationContext>> registrations) {
         var started = new AnnotationConfigApplicationContext();
         started.getEnvironment()
                 .getPropertySources()
                 .addFirst(new SimpleCommandLinePropertySource(arguments.toArray(String[]::new)));
         started.setAllowBeanDefinitionOverriding(false);
-        if (clock != null) {
-            started.registerBean(Clock.class, () -> clock);
-        }
-        beans.forEach(started::register);
+        registrations.forEach(registration -> registration.accept(started));
         started.register(Configurations.getClasses(AutoConfigurations.of(configurations.toArray(Class<?>[]::new))));
         started.refresh();
         context = started;

@@ -76,7 +76,7 @@ public final class AppProcess implements AutoCloseable {
         List<Class<?>> configurations = Stream.of(words[0].split(",", -1))
                 .<Class<?>>map(name -> ClassUtils.resolveClassName(name, null))
                 .toList();
-        try (App app = new App(List.of(words).subList(1, words.length), configurations, List.of(), null)) {
+        try (App app = new App(List.of(words).subList(1, words.length), configurations, List.of())) {
             System.out.println(ANSWER + "ready");
             new BufferedReader(new InputStreamReader(System.in, UTF_8))
                     .lines()

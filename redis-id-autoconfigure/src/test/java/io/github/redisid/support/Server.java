@@ -71,6 +71,11 @@ public final class Server {
         return value.find() ? Long.parseLong(value.group(1)) : 0;
     }
 
+    /** Creates the user {@code app}, with everything but what the rules take away. */
+    public void addUser(String rules) {
+        call((Object[]) ("ACL SETUSER app on >secret ~* +@all " + rules).split(" ", -1));
+    }
+
     public void dropConnections() {
         call("CLIENT", "KILL", "TYPE", "normal");
     }

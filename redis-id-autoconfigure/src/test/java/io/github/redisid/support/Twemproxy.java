@@ -90,7 +90,7 @@ public final class Twemproxy {
                 .withBean(RedisConnectionFactory.class, this::factory);
     }
 
-    private LettuceConnectionFactory factory() {
+    public LettuceConnectionFactory factory() {
         return new LettuceConnectionFactory(LocalRedis.HOST, port) {
             @Override
             protected AbstractRedisClient createClient() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.RedisIdGenerator;
+import io.github.redisid.local.Relay;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
 final class Duels {
 
     private static final int QUIET_CALLS = 500;
+
+    /** Parking overshoots, and the relay itself takes time. */
+    private static final Duration RELAY_OVERHEAD = Duration.ofNanos(120_000);
 
     private final Page page;
     private final Chart chart;
@@ -74,7 +78,8 @@ final class Duels {
                 "64 threads",
                 "256 threads");
         for (long micros : new long[] {200, 1000, 2000}) {
-            try (SlowRelay relay = new SlowRelay(Server.port(), Duration.ofNanos(micros * 1000))) {
+            try (Relay relay =
+                    new Relay(Server.port(), Duration.ofNanos(micros * 1000).minus(RELAY_OVERHEAD))) {
                 row(micros / 1000.0 + " ms", duel("0,1", relay.port(), "STRICT,recipe", "1,8,64,256"));
             }
         }

@@ -99,7 +99,8 @@ final class OpenCounter implements NumberSource {
     }
 
     Reservation restartAt(CounterPosition position, String id) {
-        Reservation after = await(counter.restartAt(position, await(() -> look(position.period()))));
+        long generation = await(() -> look(position.period())).generation() + 1;
+        Reservation after = await(() -> counter.restartAt(position, generation));
         LOG.info(Text.format("Table %s now goes on after %s.", usage.table, Text.quote(id)));
         return after;
     }

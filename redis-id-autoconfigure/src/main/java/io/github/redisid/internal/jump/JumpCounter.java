@@ -26,7 +26,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what this instance remembers with every request, so that the script can notice a loss, and learns from every reply. */
@@ -133,14 +132,8 @@ final class JumpCounter implements Counter {
     }
 
     @Override
-    public CompletableFuture<Reservation> skipTo(CounterPosition least) {
-        return request(least, 0, 0, () -> true);
-    }
-
-    @Override
-    public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
-        long generation = before.generation() + 1;
-        return () -> request(position, 0, generation, () -> true);
+    public CompletableFuture<Reservation> restartAt(CounterPosition position, long generation) {
+        return request(position, 0, generation, () -> true);
     }
 
     @Override

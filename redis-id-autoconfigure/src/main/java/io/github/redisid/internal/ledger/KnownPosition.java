@@ -8,7 +8,8 @@ import java.util.function.Consumer;
 /** Where this instance knows one counter to stand, and how fast it moves. */
 final class KnownPosition {
 
-    private final Period period;
+    final Period period;
+
     private final Demand demand;
     private final Clock clock;
     private final Consumer<Reservation> listener;

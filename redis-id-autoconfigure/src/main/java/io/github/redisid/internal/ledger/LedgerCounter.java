@@ -11,9 +11,10 @@ import io.github.redisid.internal.store.BlockStore.Offer;
 import io.github.redisid.internal.store.BlockStore.Reply;
 import io.github.redisid.internal.support.Failures;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /**
  * One counter: a table, a period and a scope. The ledger grants blocks that never overlap, and Redis shares the current one,
@@ -27,30 +28,33 @@ final class LedgerCounter {
     private static final int MOST_ROUNDS = 30;
 
     final Period period;
-    final String scope;
 
     private final LedgerTable table;
-    private final LedgerRecovery.Parts parts;
     private final long capacity;
     private final KnownPosition known;
     private final LedgerRow row;
     private final SharedBlock block;
+    private final RedisHealth health;
+    private final ScheduledExecutorService timer;
+    private final LongConsumer issuedAlone;
 
     LedgerCounter(
             LedgerTable table,
-            Period period,
-            String scope,
-            LedgerRecovery.Parts parts,
-            Consumer<Reservation> listener) {
+            KnownPosition known,
+            LedgerRow row,
+            SharedBlock block,
+            RedisHealth health,
+            ScheduledExecutorService timer,
+            LongConsumer issuedAlone) {
+        this.period = known.period;
         this.table = table;
-        this.period = period;
-        this.scope = scope;
-        this.parts = parts;
         this.capacity = table.format.capacity();
-        this.known = new KnownPosition(period, capacity, parts.clock(), listener);
-        this.row = new LedgerRow(
-                parts.ledger(), table, period, scope, parts.clock().millis());
-        this.block = new SharedBlock(parts, table, period, scope, known, row);
+        this.known = known;
+        this.row = row;
+        this.block = block;
+        this.health = health;
+        this.timer = timer;
+        this.issuedAlone = issuedAlone;
     }
 
     CompletableFuture<Reservation> reserve(long count, BooleanSupplier wanted) {
@@ -80,9 +84,9 @@ final class LedgerCounter {
                                         period, false, Math.min(value.counter(), capacity), 0, value.generation())));
     }
 
-    /** Only from Redis, to hear of a new floor or generation, and to tell it what the ledger has issued alone. */
+    /** Only from Redis, to hear of a new floor or generation. */
     CompletableFuture<?> refresh() {
-        return table.load().thenCompose(loaded -> block.ask(0, Offer.NONE));
+        return table.load().thenCompose(loaded -> block.look());
     }
 
     CompletableFuture<Reservation> skipTo(long least) {
@@ -94,12 +98,12 @@ final class LedgerCounter {
         return row.advance(generation, least, 0)
                 .thenRun(() -> known.learn(generation, least, least))
                 .thenCompose(moved -> row.markNamed())
-                .thenCompose(named -> block.ask(0, Offer.NONE))
+                .thenCompose(named -> block.look())
                 .thenApply(reply -> known.get());
     }
 
     private CompletableFuture<Reservation> take(long count, Offer offer, BooleanSupplier wanted, int round) {
-        if (offer.equals(Offer.NONE) && parts.health().isDown() && table.isOursAlone()) {
+        if (offer.equals(Offer.NONE) && health.isDown() && table.isOursAlone()) {
             return takeAlone(count);
         }
         return block.ask(count, offer)
@@ -113,7 +117,7 @@ final class LedgerCounter {
         if (Failures.isRetryable(failure) && !table.isOursAlone()) {
             throw new RedisIdTimeoutException(Failures.unwrap(failure).getMessage() + " " + NOT_ALONE, failure);
         }
-        if (!Failures.isRetryable(failure) || !parts.health().isDown()) {
+        if (!Failures.isRetryable(failure) || !health.isDown()) {
             return CompletableFuture.failedFuture(failure);
         }
         // Whether or not Redis got an exact offer, nobody else can have its numbers.
@@ -151,13 +155,13 @@ final class LedgerCounter {
     /** Another caller has the ticket. */
     private CompletableFuture<Reservation> pollAgain(long count, BooleanSupplier wanted, int round) {
         if (round >= MOST_ROUNDS || !wanted.getAsBoolean()) {
-            RedisIdException cause = parts.ledger().lastFailure();
+            RedisIdException cause = row.lastFailure();
             throw cause != null
                     ? cause
                     : Failures.retryable("Another instance is still fetching numbers from the ledger.");
         }
         CompletableFuture<Void> pause = new CompletableFuture<>();
-        parts.timer().schedule(() -> pause.complete(null), 1 + round / 2, MILLISECONDS);
+        timer.schedule(() -> pause.complete(null), 1 + round / 2, MILLISECONDS);
         return pause.thenCompose(over -> take(count, Offer.NONE, wanted, round + 1));
     }
 
@@ -210,7 +214,7 @@ final class LedgerCounter {
     }
 
     private CompletableFuture<Reservation> takeAlone(long count) {
-        return table.recheckSharing(parts.health().outages())
+        return table.recheckSharing(health.outages())
                 .thenCompose(checked -> {
                     if (!table.isOursAlone()) {
                         throw Failures.retryable("Redis is not available. " + NOT_ALONE);
@@ -228,7 +232,7 @@ final class LedgerCounter {
     /** Uses a block without Redis. */
     private Reservation keep(long generation, long last, long count) {
         known.learn(generation, last, 0);
-        parts.issuedAlone().accept(this, count);
+        issuedAlone.accept(count);
         return new Reservation(period, true, last, 0, generation);
     }
 

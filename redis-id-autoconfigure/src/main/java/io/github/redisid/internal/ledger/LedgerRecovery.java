@@ -29,7 +29,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,26 +38,21 @@ public final class LedgerRecovery implements Recovery {
     /** Holds an epoch day, so that a period that was removed is never started again, whatever the settings become. */
     static final RedisIdLedger.Key REMOVED_BEFORE = LedgerClient.fact("", "removed-before");
 
-    private final Parts parts;
+    private final LedgerClient ledger;
+    private final BlockStore store;
+    private final SharedIndex index;
+    private final RedisHealth health;
+    private final Clock clock;
+    private final ScheduledExecutorService timer;
     private final CounterStore rehearsals;
     private final Duration retention;
     private final LongAdder idsAlone = new LongAdder();
 
     /** Redis must hear of these, in case an instance without the ledger goes on from its counter. */
-    private final Set<LedgerCounter> aheadOfRedis = ConcurrentHashMap.newKeySet();
+    private final Set<SharedBlock> aheadOfRedis = ConcurrentHashMap.newKeySet();
 
     private volatile boolean opened;
     private CompletableFuture<?> poll = CompletableFuture.completedFuture(null);
-
-    /** The two stores and the means to wait, which every counter uses. */
-    record Parts(
-            LedgerClient ledger,
-            BlockStore store,
-            SharedIndex index,
-            RedisHealth health,
-            Clock clock,
-            ScheduledExecutorService timer,
-            ObjLongConsumer<LedgerCounter> issuedAlone) {}
 
     /** The supplier is not called until {@link #open()} or the first request. */
     public LedgerRecovery(
@@ -67,59 +61,61 @@ public final class LedgerRecovery implements Recovery {
             Settings settings,
             Clock clock,
             ScheduledExecutorService timer) {
-        this.parts = new Parts(
-                new LedgerClient(ledger, settings.timeout(), timer),
-                new BlockStore(redis),
-                new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO),
-                new RedisHealth(settings.timeout(), timer),
-                clock,
-                timer,
-                this::issuedAlone);
+        this.ledger = new LedgerClient(ledger, settings.timeout(), timer);
+        this.store = new BlockStore(redis);
+        this.index = new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO);
+        this.health = new RedisHealth(settings.timeout(), timer);
+        this.clock = clock;
+        this.timer = timer;
         this.rehearsals = CounterStore.plain(redis);
         this.retention = settings.ledgerRetention();
     }
 
     /** Finds the ledger, and makes the first contact so that the first call need not. A ledger that is down can come later. */
     public void open() {
-        parts.ledger.open();
+        ledger.open();
         opened = true;
-        Threads.succeedsWithin(parts.ledger.identify(), Duration.ofSeconds(2));
+        Threads.succeedsWithin(ledger.identify(), Duration.ofSeconds(2));
     }
 
     @Override
     public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
-        var name = new NameRegistration(table, format, listed, parts.index);
-        return new Periods(
-                new LedgerTable(name, format, parts.ledger, parts.clock), "", listed && !format.isScoped(), listener);
+        var name = new NameRegistration(table, format, listed, index);
+        return new Periods(new LedgerTable(name, format, ledger, clock), "", listed && !format.isScoped(), listener);
     }
 
     @Override
     public CompletableFuture<Boolean> rehearse(IdFormat format) {
-        return Replies.rehearse(parts.index, rehearsals, format, parts.clock);
+        return Replies.rehearse(index, rehearsals, format, clock);
     }
 
-    private void issuedAlone(LedgerCounter counter, long count) {
-        idsAlone.add(count);
-        if (counter.scope.isEmpty()) {
-            aheadOfRedis.add(counter);
-        }
+    private LedgerCounter newCounter(LedgerTable table, Period period, String scope, Consumer<Reservation> listener) {
+        var known = new KnownPosition(period, table.format.capacity(), clock, listener);
+        var row = new LedgerRow(ledger, table, period, scope, clock.millis());
+        var block = new SharedBlock(store, health, index.processTrust, table, scope, known, row);
+        return new LedgerCounter(table, known, row, block, health, timer, count -> {
+            idsAlone.add(count);
+            if (scope.isEmpty()) {
+                aheadOfRedis.add(block);
+            }
+        });
     }
 
     @Override
     public boolean watch() {
-        parts.health.probeIfDown();
-        if (!parts.health.isDown()) {
-            for (LedgerCounter counter : List.copyOf(aheadOfRedis)) {
-                aheadOfRedis.remove(counter);
-                counter.refresh().whenComplete((reply, failure) -> {
+        health.probeIfDown();
+        if (!health.isDown()) {
+            for (SharedBlock block : List.copyOf(aheadOfRedis)) {
+                aheadOfRedis.remove(block);
+                block.look().whenComplete((reply, failure) -> {
                     if (failure != null && Failures.isRetryable(failure)) {
-                        aheadOfRedis.add(counter);
+                        aheadOfRedis.add(block);
                     }
                 });
             }
             // Only a steady look shows whether a server without INFO can be identified.
-            if (!parts.index.last().hasReplid() && poll.isDone()) {
-                poll = parts.index.exchange(List.of());
+            if (!index.last().hasReplid() && poll.isDone()) {
+                poll = index.exchange(List.of());
             }
         }
         return true;
@@ -130,20 +126,20 @@ public final class LedgerRecovery implements Recovery {
         // One day more, for instances whose clocks are slow.
         LocalDate oldest = today.minusDays(retention.toDays() + 1);
         try {
-            parts.ledger.open().advance(REMOVED_BEFORE, Math.max(0, oldest.toEpochDay()), 0);
-            parts.ledger.open().removeEndedBefore(oldest);
+            ledger.open().advance(REMOVED_BEFORE, Math.max(0, oldest.toEpochDay()), 0);
+            ledger.open().removeEndedBefore(oldest);
         } catch (RuntimeException e) {
             throw LedgerClient.explain(e);
         }
     }
 
     public LedgerStatus status() {
-        RedisIdException failure = parts.ledger.lastFailure();
+        RedisIdException failure = ledger.lastFailure();
         return new LedgerStatus(
-                parts.ledger.roundTrips.sum(),
-                parts.ledger.failures.sum(),
+                ledger.roundTrips.sum(),
+                ledger.failures.sum(),
                 idsAlone.sum(),
-                parts.health.isDown(),
+                health.isDown(),
                 failure == null ? null : failure.getMessage());
     }
 
@@ -171,7 +167,7 @@ public final class LedgerRecovery implements Recovery {
         private LedgerCounter of(Period period, boolean inUse) {
             LedgerCounter counter = last;
             if (counter == null || !counter.period.equals(period)) {
-                counter = new LedgerCounter(table, period, scope, parts, listener);
+                counter = newCounter(table, period, scope, listener);
                 if (inUse || last == null) {
                     last = counter;
                 }
@@ -190,8 +186,8 @@ public final class LedgerRecovery implements Recovery {
         }
 
         @Override
-        public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
-            return () -> of(position.period(), false).moveTo(before.generation() + 1, position.counter());
+        public CompletableFuture<Reservation> restartAt(CounterPosition position, long generation) {
+            return of(position.period(), false).moveTo(generation, position.counter());
         }
 
         @Override
@@ -202,7 +198,7 @@ public final class LedgerRecovery implements Recovery {
         /** A listed table is looked at without a call, so that the ledger learns of numbers that others have issued. */
         @Override
         public boolean remembers() {
-            return followed && opened && !parts.health.isDown();
+            return followed && opened && !health.isDown();
         }
 
         @Override
@@ -211,7 +207,7 @@ public final class LedgerRecovery implements Recovery {
             return table.load()
                     .thenCompose(loaded -> table.isServed()
                             ? CompletableFuture.completedFuture(true)
-                            : parts.index.knows(table.name.spelling()))
+                            : index.knows(table.name.spelling()))
                     .thenAccept(used -> {
                         if (used) {
                             of(current, true).refresh();

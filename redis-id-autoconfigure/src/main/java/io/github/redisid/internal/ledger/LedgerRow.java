@@ -7,6 +7,7 @@ import io.github.redisid.internal.support.Text;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One counter's row in the ledger. */
 final class LedgerRow {
@@ -37,6 +38,11 @@ final class LedgerRow {
     CompletableFuture<Value> advance(long generation, long atLeast, long by) {
         return ledger.advance(key, generation * GENERATION + atLeast, by)
                 .thenApply(value -> new Value(value / GENERATION, value % GENERATION));
+    }
+
+    @Nullable
+    RedisIdException lastFailure() {
+        return ledger.lastFailure();
     }
 
     /** Raises the row to a number that someone without the ledger has issued, unless that is done. */

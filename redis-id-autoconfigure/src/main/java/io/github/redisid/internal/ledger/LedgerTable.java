@@ -46,6 +46,10 @@ final class LedgerTable {
         this.rule = 1 + Integer.toUnsignedLong(format.shape().split("/", -1)[0].hashCode());
     }
 
+    long ledgerId() {
+        return ledger.id();
+    }
+
     RedisIdLedger.Key row(Period period, String scope, String suffix) {
         return new RedisIdLedger.Key(foldedName, period.field() + suffix, scope, format.lastDay(period));
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
+import io.github.redisid.internal.recovery.ProcessTrust;
 import io.github.redisid.internal.store.BlockStore;
 import io.github.redisid.internal.store.Shortcut;
 import io.github.redisid.internal.support.Failures;
@@ -15,13 +16,15 @@ import java.util.concurrent.ThreadLocalRandom;
 /** One counter's block in Redis. Sends what this instance knows with each request, and learns from each reply. */
 final class SharedBlock {
 
-    /** A scope's key holds nothing that the ledger lacks, so it can go soon. */
-    private static final long SCOPE_LIFE = Duration.ofMinutes(10).toMillis();
+    /** A scope's key matters only if the database is restored, so it outlasts the time between nightly backups. */
+    private static final long SCOPE_LIFE = Duration.ofHours(26).toMillis();
 
     /** Only the whole script notices that others share the table. */
     private static final long SHORTCUT_LASTS = MILLISECONDS.toNanos(500);
 
-    private final LedgerRecovery.Parts parts;
+    private final BlockStore store;
+    private final RedisHealth health;
+    private final ProcessTrust processTrust;
     private final LedgerTable table;
     private final Period period;
     private final String scope;
@@ -31,15 +34,18 @@ final class SharedBlock {
     private volatile long wholeScriptAt;
 
     SharedBlock(
-            LedgerRecovery.Parts parts,
+            BlockStore store,
+            RedisHealth health,
+            ProcessTrust processTrust,
             LedgerTable table,
-            Period period,
             String scope,
             KnownPosition known,
             LedgerRow row) {
-        this.parts = parts;
+        this.store = store;
+        this.health = health;
+        this.processTrust = processTrust;
         this.table = table;
-        this.period = period;
+        this.period = known.period;
         this.scope = scope;
         this.known = known;
         this.row = row;
@@ -51,8 +57,8 @@ final class SharedBlock {
         long lowWater = known.spare() / 2;
         if (seen.last() + count + lowWater > limit
                 || System.nanoTime() - wholeScriptAt >= SHORTCUT_LASTS
-                || parts.health().isDown()
-                || !parts.index().processTrust.isTrusted()) {
+                || health.isDown()
+                || !processTrust.isTrusted()) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
         var request = new Shortcut.Request(
@@ -63,7 +69,7 @@ final class SharedBlock {
                 Long.toString(seen.generation()),
                 seen.floor(),
                 lowWater);
-        return watched(parts.store().tryShortcut(table.name.key(period, scope), request))
+        return watched(store.tryShortcut(table.name.key(period, scope), request))
                 .handle((reply, failure) -> {
                     boolean taken = failure == null && reply.counter() > 0;
                     limit = taken ? reply.timeOrLimit() : 0;
@@ -75,9 +81,13 @@ final class SharedBlock {
 
     /** Takes nothing. Has no reply where the ledger can do without one. */
     CompletableFuture<Optional<BlockStore.Reply>> lookIfUp() {
-        return parts.health().isDown() && table.isOursAlone()
+        return health.isDown() && table.isOursAlone()
                 ? CompletableFuture.completedFuture(Optional.empty())
-                : ask(0, BlockStore.Offer.NONE).thenApply(Optional::of);
+                : look().thenApply(Optional::of);
+    }
+
+    CompletableFuture<BlockStore.Reply> look() {
+        return ask(0, BlockStore.Offer.NONE);
     }
 
     CompletableFuture<BlockStore.Reply> ask(long count, BlockStore.Offer offer) {
@@ -102,9 +112,9 @@ final class SharedBlock {
         if (!table.isOursAlone()) {
             return sent;
         }
-        return parts.health().impatiently(sent).whenComplete((reply, failure) -> {
+        return health.impatiently(sent).whenComplete((reply, failure) -> {
             if (failure != null && Failures.isRetryable(failure)) {
-                parts.health().wentDown(failure, () -> send(0, BlockStore.Offer.NONE));
+                health.wentDown(failure, () -> send(0, BlockStore.Offer.NONE));
             }
         });
     }
@@ -112,7 +122,7 @@ final class SharedBlock {
     private CompletableFuture<BlockStore.Reply> send(long count, BlockStore.Offer offer) {
         return table.name
                 .ensure(period, () -> true)
-                .thenCompose(registered -> table.claimScopes(!scope.isEmpty(), parts.store()))
+                .thenCompose(registered -> table.claimScopes(!scope.isEmpty(), store))
                 .thenCompose(claimed -> {
                     Reservation seen = known.get();
                     var request = new BlockStore.Request(
@@ -123,13 +133,13 @@ final class SharedBlock {
                             seen.generation(),
                             seen.floor(),
                             known.spare() / 2,
-                            parts.ledger().id(),
+                            table.ledgerId(),
                             ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
                             scope.isEmpty() ? 0 : SCOPE_LIFE,
                             System.currentTimeMillis(),
-                            parts.index().processTrust.isTrusted(),
+                            processTrust.isTrusted(),
                             offer);
-                    return parts.store().run(table.name.key(period, scope), request);
+                    return store.run(table.name.key(period, scope), request);
                 });
     }
 }

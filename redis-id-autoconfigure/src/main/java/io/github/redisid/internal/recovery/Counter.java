@@ -6,7 +6,6 @@ import io.github.redisid.internal.format.Reservation;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** The counters of one table and scope: one for each period. No method blocks. */
 public interface Counter {
@@ -19,14 +18,15 @@ public interface Counter {
     CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted);
 
     /** Raises the counter to there if it is lower. */
-    CompletableFuture<Reservation> skipTo(CounterPosition least);
+    default CompletableFuture<Reservation> skipTo(CounterPosition least) {
+        return restartAt(least, 0);
+    }
 
     /**
-     * The step that sets the counter, even to a lower value. It may be tried again, and takes effect once.
-     *
-     * @param before what a look has just shown
+     * Sets the counter even to a lower value, unless it has reached that generation; then it only raises it. So the step
+     * may be tried again, and takes effect once.
      */
-    Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before);
+    CompletableFuture<Reservation> restartAt(CounterPosition position, long generation);
 
     /** The counters of another scope of this table, or with "" a second view of these, for chosen dates. */
     Counter forScope(String scope, Consumer<Reservation> listener);

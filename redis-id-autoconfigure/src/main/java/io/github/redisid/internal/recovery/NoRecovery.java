@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Plain {@code HINCRBY}: after a loss, numbers repeat. */
@@ -76,14 +75,8 @@ public final class NoRecovery implements Recovery {
         }
 
         @Override
-        public CompletableFuture<Reservation> skipTo(CounterPosition least) {
-            return request(least, 0, 0, () -> true);
-        }
-
-        @Override
-        public Supplier<CompletableFuture<Reservation>> restartAt(CounterPosition position, Reservation before) {
-            long generation = before.generation() + 1;
-            return () -> request(position, 0, generation, () -> true);
+        public CompletableFuture<Reservation> restartAt(CounterPosition position, long generation) {
+            return request(position, 0, generation, () -> true);
         }
 
         @Override

@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdGenerator;
-import io.github.redisid.support.Relay;
+import io.github.redisid.local.Relay;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -113,7 +113,7 @@ class AsyncTest extends OnOneRedis {
     void theQueueHasALimit() {
         RedisIdGenerator ids = instance.ids();
         ids.nextIdAsync(TABLE);
-        relay.awaitHeldReply();
+        await().until(relay::isHoldingAReply);
         List<CompletableFuture<String>> calls =
                 Stream.generate(() -> ids.nextIdAsync(TABLE)).limit(250_000).toList();
         assertThatThrownBy(() -> ids.nextId(TABLE))

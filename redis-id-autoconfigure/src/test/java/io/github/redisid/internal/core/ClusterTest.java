@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdTimeoutException;
+import io.github.redisid.support.Cluster;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
 import io.github.redisid.support.Server;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
 
 class ClusterTest {
 
@@ -28,12 +30,21 @@ class ClusterTest {
     private final Cluster cluster = new Cluster(lab);
     private final IssuedIds issued = new IssuedIds();
 
+    private Setup setup() {
+        return new Setup(lab, new RedisClusterConfiguration(cluster.addresses()));
+    }
+
+    private Setup setup(boolean withInfo) {
+        cluster.addUser(withInfo);
+        return setup().asUser();
+    }
+
     @Test
     void tablesSpreadOverThePrimariesAndTheCleanerReachesAllWithEveryClient() {
         List<String> tables = IntStream.range(0, 30).mapToObj(i -> "T" + i).toList();
         long round = 0;
         for (Client client : Client.values()) {
-            Instance instance = cluster.setup().tables().client(client).open();
+            Instance instance = setup().tables().client(client).open();
             assertThat(tables.stream().map(instance::nextCounter))
                     .as(client.name())
                     .containsOnly(++round);
@@ -54,11 +65,11 @@ class ClusterTest {
         String prefix = "{ids}:";
         Server primary = cluster.firstOwnerOf(prefix);
         Server replica = cluster.addReplicaOf(primary);
-        Instance idle = cluster.setup(withInfo)
+        Instance idle = setup(withInfo)
                 .keyPrefix(prefix)
                 .timeout(Duration.ofSeconds(30))
                 .open();
-        Instance busy = cluster.setup(withInfo)
+        Instance busy = setup(withInfo)
                 .keyPrefix(prefix)
                 .timeout(Duration.ofSeconds(30))
                 .open();
@@ -74,8 +85,8 @@ class ClusterTest {
 
     @Test
     void slotsMigrateUnderLoad() {
-        Instance first = cluster.setup().open();
-        Instance second = cluster.setup().client(Client.JEDIS).open();
+        Instance first = setup().open();
+        Instance second = setup().client(Client.JEDIS).open();
         issued.runAhead(first);
         try (Load load = new Load(issued, first, second)) {
             load.awaitProgress();
@@ -96,7 +107,7 @@ class ClusterTest {
                 .findFirst()
                 .orElseThrow();
         Instance instance =
-                cluster.setup(false).tables().timeout(Duration.ofMillis(400)).open();
+                setup(false).tables().timeout(Duration.ofMillis(400)).open();
         long before = await().ignoreException(RedisIdTimeoutException.class)
                 .until(() -> instance.nextCounter("COMMON"), counter -> counter > 0);
         long other = instance.nextCounter(elsewhere);

@@ -1,10 +1,11 @@
 package io.github.redisid.internal.core;
 
+import io.github.redisid.local.Relay;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
-import io.github.redisid.support.Relay;
 import io.github.redisid.support.Server;
 import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The base of tests that need one fresh server each. */
@@ -23,6 +24,6 @@ abstract class OnOneRedis {
     }
 
     Relay relay() throws IOException {
-        return lab.closeLater(new Relay(redis));
+        return lab.closeLater(new Relay(redis.port(), Duration.ZERO));
     }
 }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdTimeoutException;
-import io.github.redisid.local.LocalRedis;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
+import io.github.redisid.support.Sentinel;
 import io.github.redisid.support.Server;
 import java.time.Duration;
 import java.util.Set;
@@ -27,9 +27,9 @@ class SentinelTest {
     @RegisterExtension
     final Logs logs = new Logs();
 
-    private final Server primary = lab.primary();
-    private final Server replica = lab.replicaOf(primary);
-    private final Server sentinel = lab.redis("--sentinel");
+    private final Sentinel sentinel = new Sentinel(lab);
+    private final Server primary = sentinel.primary;
+    private final Server replica = sentinel.replica;
     private final IssuedIds issued = new IssuedIds();
     private final Instance idle;
     private final Instance busy;
@@ -37,8 +37,6 @@ class SentinelTest {
 
     SentinelTest(boolean withInfo) {
         this.withInfo = withInfo;
-        sentinel.call("SENTINEL", "MONITOR", "ids", LocalRedis.HOST, primary.port(), 1);
-        await().until(() -> sentinel.text("SENTINEL", "REPLICAS", "ids").contains("master-link-status, ok"));
         idle = setup().open();
         busy = setup().open();
         issued.runAhead(busy).draw(idle);
@@ -47,20 +45,15 @@ class SentinelTest {
     }
 
     private Setup setup() {
-        return new Setup(lab, new RedisSentinelConfiguration("ids", Set.of(sentinel.address())))
+        return new Setup(lab, new RedisSentinelConfiguration(Sentinel.NAME, Set.of(sentinel.address())))
                 .user(withInfo ? "+info" : "-@dangerous", primary, replica);
-    }
-
-    private void awaitPromotion() {
-        await().until(() ->
-                sentinel.text("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "ids").contains(Integer.toString(replica.port())));
     }
 
     @Test
     void failoverToAReplicaThatMissedWrites() {
-        sentinel.call("SENTINEL", "SET", "ids", "down-after-milliseconds", 1000);
+        sentinel.loseItsPatience();
         primary.kill();
-        awaitPromotion();
+        sentinel.awaitPromotion();
         issued.draw(idle, busy, idle);
         assertThat(Instance.jumps(idle, busy)).containsOnly(1L);
         assertThat(logs.errors()).isEmpty();
@@ -76,17 +69,16 @@ class SentinelTest {
         for (int call = 0; call < 2; call++) {
             assertThatExceptionOfType(RedisIdTimeoutException.class).isThrownBy(impatient.ids()::nextId);
         }
-        sentinel.call("SENTINEL", "SET", "ids", "down-after-milliseconds", 1000);
+        sentinel.loseItsPatience();
         await().ignoreException(RedisIdTimeoutException.class).until(() -> impatient.nextCounter("COMMON") > 1_000_000);
     }
 
     @Test
     void aPlannedFailoverIsFollowedWhileTheOldPrimaryStillServes() {
         Instance straggler = Setup.on(primary, lab).asUser().open();
-        // Sentinel can then never demote the old primary, which it would do after about ten seconds.
-        primary.call("ACL", "SETUSER", "default", "-slaveof", "-replicaof");
-        sentinel.call("SENTINEL", "FAILOVER", "ids");
-        awaitPromotion();
+        sentinel.letTheOldPrimaryServeOn();
+        sentinel.startFailover();
+        sentinel.awaitPromotion();
 
         await().until(() -> busy.nextCounter(Variant.DAILY_STRICT) > 1_000_000);
 

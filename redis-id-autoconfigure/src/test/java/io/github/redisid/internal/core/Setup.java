@@ -73,7 +73,7 @@ final class Setup {
     /** Creates the user {@code app} on the servers, with everything but what the rules take away. */
     Setup user(String rules, Server... servers) {
         for (Server server : servers) {
-            server.call((Object[]) ("ACL SETUSER app on >secret ~* +@all " + rules).split(" ", -1));
+            server.addUser(rules);
         }
         return asUser();
     }

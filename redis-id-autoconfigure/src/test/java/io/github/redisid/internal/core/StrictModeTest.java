@@ -3,9 +3,10 @@ package io.github.redisid.internal.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.RedisIdException;
-import io.github.redisid.support.Relay;
+import io.github.redisid.local.Relay;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +52,7 @@ class StrictModeTest extends OnOneRedis {
         slow.next(STRICT);
         relay.holdReplies();
         CompletableFuture<String> first = slow.ids().nextIdAsync(STRICT.name());
-        relay.awaitHeldReply();
+        await().until(relay::isHoldingAReply);
         assertThat(other.nextCounter(STRICT)).isEqualTo(3);
         long reservations = redis.calls("hincrby");
 
@@ -104,7 +105,7 @@ class StrictModeTest extends OnOneRedis {
         FutureTask<Long> call = new FutureTask<>(() -> instance.next(STRICT));
         Thread caller = new Thread(call);
         caller.start();
-        relay.awaitHeldReply();
+        await().until(relay::isHoldingAReply);
         caller.interrupt();
         assertThatThrownBy(call::get).hasCauseInstanceOf(RedisIdException.class);
         relay.releaseReplies();

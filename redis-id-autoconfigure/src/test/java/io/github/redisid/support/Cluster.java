@@ -1,28 +1,25 @@
-package io.github.redisid.internal.core;
+package io.github.redisid.support;
 
 import static org.awaitility.Awaitility.await;
 
 import io.github.redisid.local.LocalRedis;
-import io.github.redisid.support.Lab;
-import io.github.redisid.support.Server;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.springframework.data.redis.connection.RedisClusterConfiguration;
 
 /** A Redis Cluster of three primaries. */
-final class Cluster {
+public final class Cluster {
 
     private static final int SLOTS = 16_384;
 
-    final List<Server> primaries = new ArrayList<>();
+    public final List<Server> primaries = new ArrayList<>();
 
     private final Lab lab;
     private final List<Server> nodes = new ArrayList<>();
 
-    Cluster(Lab lab) {
+    public Cluster(Lab lab) {
         this.lab = lab;
         for (int i = 0; i < 3; i++) {
             Server node = node();
@@ -60,7 +57,7 @@ final class Cluster {
                         .allMatch(other -> one.text("CLUSTER", "NODES").contains(id(other)))));
     }
 
-    Server addReplicaOf(Server primary) {
+    public Server addReplicaOf(Server primary) {
         Server replica = node();
         join(replica);
         replica.call("CLUSTER", "REPLICATE", id(primary));
@@ -72,25 +69,23 @@ final class Cluster {
         return replica;
     }
 
-    Setup setup() {
-        return new Setup(
-                lab,
-                new RedisClusterConfiguration(
-                        primaries.stream().map(Server::address).toList()));
+    public List<String> addresses() {
+        return primaries.stream().map(Server::address).toList();
     }
 
-    Setup setup(boolean withInfo) {
+    /** Creates the user {@code app} on every node, with or without INFO. */
+    public void addUser(boolean withInfo) {
         // Clients need CLUSTER NODES, which Redis 6 cannot allow without the rest of CLUSTER.
-        return setup().user(withInfo ? "+info" : "-@dangerous +cluster", nodes.toArray(Server[]::new));
+        nodes.forEach(node -> node.addUser(withInfo ? "+info" : "-@dangerous +cluster"));
     }
 
-    Server firstOwnerOf(String key) {
+    public Server firstOwnerOf(String key) {
         int slot = SlotHash.getSlot(key);
         return primaries.get(slot < SLOTS / 3 ? 0 : slot < 2 * SLOTS / 3 ? 1 : 2);
     }
 
     /** Moves a key's slot to the next primary, pausing at the steps in between. */
-    void migrate(String key, Runnable pause) {
+    public void migrate(String key, Runnable pause) {
         int slot = SlotHash.getSlot(key);
         Server from = firstOwnerOf(key);
         Server to = primaries.get((primaries.indexOf(from) + 1) % 3);

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
  * Lincheck runs each scenario again and again, switching threads at other reads, writes and locks each time, with the fewest
  * switches first. It traces all code that a scenario runs, so the checks inside use no library.
  */
-class InterleavingsTest {
+class InterleavingsIT {
 
     private static final int SCHEDULES = 120;
     private static final Period DAY = new Period("day", "day", 0, 0, 1000);

@@ -1,0 +1,346 @@
+package io.github.redisid.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.redisid.RedisIdException;
+import io.github.redisid.internal.core.Engine;
+import io.github.redisid.local.LocalRedis;
+import io.github.redisid.local.Relay;
+import io.github.redisid.support.App;
+import io.github.redisid.support.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Seeded mixes of every fault that the ledger promises to cover, against the real scripts and SQL. Any repeat fails. */
+abstract class RandomLedgerFaults extends OnLedger {
+
+    private static final List<String> TABLES = List.of("ORDER", "WIDE", "BUFFERED");
+
+    private final List<App> fleet = new ArrayList<>();
+    private Random random;
+    private Server secondPrimary;
+    private boolean moved;
+
+    /** One call at a time, so that the instance which knows least often asks first. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void stepByStep(long seed) {
+        random = new Random(seed);
+        secondPrimary = lab.redis();
+        redis.call("CONFIG", "SET", "slowlog-max-len", 2000);
+        IntStream.range(0, 3).forEach(i -> fleet.add(instance(i).start()));
+        fleet.forEach(app -> TABLES.forEach(table -> draw(app, table, 1)));
+        List<Runnable> faults = List.of(
+                () -> loseAndResend(() -> redis.call("FLUSHALL")),
+                () -> loseAndResend(() -> redis.call("DEL", "DISTRIBUTE_ID:" + anyOf(TABLES))),
+                this::restartFromASnapshot,
+                this::restartFromASnapshotTakenDuringAFetch,
+                this::restoreAKeyThatARunningInstanceHasPassed,
+                this::serveFromTwoPrimaries,
+                this::drawWhileRedisIsAway,
+                this::restoreTheDatabase,
+                this::replaceEveryInstance);
+        List<Runnable> schedule = new ArrayList<>();
+        IntStream.range(0, 2).forEach(round -> schedule.addAll(faults));
+        Collections.shuffle(schedule, random);
+        // Late, because calls then fail while Redis is away.
+        schedule.add(random.nextInt(schedule.size() - 6, schedule.size()), this::shareATableWithJump);
+
+        for (Runnable fault : schedule) {
+            drawSome();
+            fault.run();
+        }
+        drawSome();
+
+        assertThat(granted("ORDER")).as("the day is not used up").isBetween(500L, 9000L);
+    }
+
+    private App.Host instance(int kind) {
+        App.Host host = host().with("redis-id.timeout", "20s");
+        return kind == 0 ? host : kind == 1 ? host.asUser() : host.with("spring.data.redis.client-type", "jedis");
+    }
+
+    private <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private void draw(App app, String table, int count) {
+        oracle.draw(app, table, count);
+    }
+
+    private void drawSome() {
+        for (int call = 0; call < 40; call++) {
+            String table = anyOf(TABLES);
+            draw(anyOf(fleet), table, 1 + random.nextInt(table.equals("ORDER") ? 12 : 60));
+        }
+    }
+
+    private void awaitRedis() {
+        await().until(() -> fleet.stream()
+                .noneMatch(app ->
+                        app.context.getBean(Engine.class).ledger().orElseThrow().alone()));
+    }
+
+    /** One instance draws, and so the others know less than it does. Returns another. */
+    private App letOneRunAhead(String table) {
+        int busy = random.nextInt(fleet.size());
+        IntStream.range(0, 6).forEach(call -> draw(fleet.get(busy), table, 1));
+        return fleet.get((busy + 1) % fleet.size());
+    }
+
+    /** Some clients send a command again after a reconnect, when Redis may have run it and forgotten that. */
+    private void loseAndResend(Runnable loss) {
+        awaitRedis();
+        redis.call("CONFIG", "SET", "slowlog-log-slower-than", 0);
+        redis.call("SLOWLOG", "RESET");
+        App busy = anyOf(fleet);
+        TABLES.forEach(table -> draw(busy, table, (int) spare(table) + 1));
+        TABLES.forEach(table -> draw(busy, table, 1));
+        resendAfter(loss);
+        TABLES.forEach(table -> fleet.stream().filter(app -> !app.equals(busy)).forEach(app -> draw(app, table, 1)));
+    }
+
+    /** The offers, as Redis's own log has them. They are the only requests that hold a ticket. */
+    private void resendAfter(Runnable loss) {
+        List<List<?>> offers = ((List<?>) redis.call("SLOWLOG", "GET", 2000))
+                .stream()
+                        .<List<?>>map(entry -> (List<?>) ((List<?>) entry).get(3))
+                        .filter(words -> words.get(0).toString().equalsIgnoreCase("evalsha")
+                                && words.stream()
+                                        .anyMatch(word -> word.toString().matches("\\d{13}-\\w{40}")))
+                        .toList();
+        loss.run();
+        // After a restart this loads the script again, and touches none of the other counters.
+        await().until(() -> {
+            draw(fleet.get(0), "COMMON", 1);
+            return offers.isEmpty()
+                    || redis.call("SCRIPT", "EXISTS", offers.get(0).get(1)).equals(List.of(1L));
+        });
+        offers.forEach(offer -> redis.call(offer.toArray()));
+    }
+
+    private void save() {
+        // Refused while a replica is being served a snapshot.
+        await().ignoreExceptions().until(() -> redis.call("SAVE") != null);
+    }
+
+    private void restartFromASnapshot() {
+        awaitRedis();
+        drawUntilSpare(anyOf(fleet), "WIDE");
+        save();
+        App behind = letOneRunAhead("WIDE");
+        redis.restart();
+        draw(behind, "COMMON", 1);
+        awaitRedis();
+        draw(behind, "WIDE", 1);
+    }
+
+    private void restartFromASnapshotTakenDuringAFetch() {
+        awaitRedis();
+        int count = (int) spare("WIDE") + 1;
+        redis.call("CONFIG", "SET", "slowlog-log-slower-than", 0);
+        redis.call("SLOWLOG", "RESET");
+        database().freeze();
+        CompletableFuture<?> fetching =
+                CompletableFuture.runAsync(() -> draw(fleet.get(0), "WIDE", count), task -> new Thread(task).start());
+        await().until(() -> !redis.hash("DISTRIBUTE_ID:WIDE")
+                        .getOrDefault(today() + ":ticket", "")
+                        .isEmpty()
+                || fleet.get(0)
+                        .context
+                        .getBean(Engine.class)
+                        .ledger()
+                        .orElseThrow()
+                        .alone());
+        save();
+        database().thaw();
+        fetching.join();
+        draw(fleet.get(0), "WIDE", 1);
+        resendAfter(redis::restart);
+        awaitRedis();
+        draw(fleet.get(2), "WIDE", 1);
+    }
+
+    /** The server stays the same, so only the caller's memory shows this loss. */
+    private void restoreAKeyThatARunningInstanceHasPassed() {
+        awaitRedis();
+        App busy = anyOf(fleet);
+        drawUntilSpare(busy, "WIDE");
+        redis.call("COPY", "DISTRIBUTE_ID:WIDE", "backup", "REPLACE");
+        IntStream.range(0, 3).forEach(call -> draw(busy, "WIDE", 1));
+        redis.call("RENAME", "backup", "DISTRIBUTE_ID:WIDE");
+        draw(busy, "WIDE", 1);
+    }
+
+    private void serveFromTwoPrimaries() {
+        awaitRedis();
+        drawUntilSpare(anyOf(fleet), "WIDE");
+        copyToSecondPrimary();
+        try (App split = host().with("spring.data.redis.port", secondPrimary.port(), "redis-id.timeout", "20s")
+                .start()) {
+            fleet.add(split);
+            drawSome();
+            fleet.remove(split);
+        }
+    }
+
+    private void copyToSecondPrimary() {
+        secondPrimary.call("REPLICAOF", LocalRedis.HOST, redis.port());
+        secondPrimary.awaitReplicating();
+        secondPrimary.call("REPLICAOF", "NO", "ONE");
+    }
+
+    private void drawWhileRedisIsAway() {
+        if (moved) {
+            redis.dropConnections();
+        } else if (random.nextBoolean()) {
+            redis.freeze();
+            drawSome();
+            redis.thaw();
+        } else {
+            redis.kill();
+            drawSome();
+            redis.restart();
+        }
+    }
+
+    /** Redis stands meanwhile, and has heard of every block. */
+    private void restoreTheDatabase() {
+        String rows = "select table_name, granted from redis_id_ledger where period_name = ?";
+        List<Map<String, Object>> backup = database().sql().queryForList(rows, today());
+        drawSome();
+        fetchEachTablesNextBlock();
+        backup.stream()
+                .filter(row -> TABLES.contains((String) row.get("table_name")))
+                .forEach(row -> database()
+                        .sql()
+                        .update(
+                                "update redis_id_ledger set granted = ? where table_name = ? and period_name = ?",
+                                row.get("granted"),
+                                row.get("table_name"),
+                                today()));
+        fetchEachTablesNextBlock();
+    }
+
+    /** By a newcomer, whose memory cannot stand in for either store. */
+    private void fetchEachTablesNextBlock() {
+        awaitRedis();
+        try (App newcomer = instance(0).start()) {
+            TABLES.forEach(table -> draw(newcomer, table, 1));
+            TABLES.forEach(table -> draw(newcomer, table, (int) spare(table) + 20));
+        }
+    }
+
+    private void replaceEveryInstance() {
+        fleet.forEach(App::close);
+        redis.restart();
+        IntStream.range(0, fleet.size()).forEach(i -> fleet.set(i, instance(i).start()));
+    }
+
+    /** Redis keeps its data for as long as the move lasts. */
+    private void shareATableWithJump() {
+        moved = true;
+        fetchEachTablesNextBlock();
+        try (App jumping =
+                instance(0).with("redis-id.recovery.strategy", "jump").start()) {
+            IntStream.range(0, 40)
+                    .forEach(call ->
+                            draw(random.nextBoolean() ? jumping : anyOf(fleet), "WIDE", 1 + random.nextInt(300)));
+        }
+        fetchEachTablesNextBlock();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    @Timeout(value = 5, unit = TimeUnit.MINUTES)
+    void underLoad(long seed) throws IOException {
+        random = new Random(seed);
+        Relay relay = lab.closeLater(new Relay(redis.port(), Duration.ZERO));
+        secondPrimary = lab.redis();
+        List<Supplier<App>> hosts = List.of(
+                () -> host().with("spring.data.redis.port", relay.port()).start(),
+                () -> host().with("spring.data.redis.client-type", "jedis").start(),
+                () -> host().asUser().start(),
+                () -> host().with("spring.data.redis.port", secondPrimary.port())
+                        .start());
+        List<AtomicReference<App>> running =
+                hosts.stream().map(host -> new AtomicReference<>(host.get())).toList();
+        AtomicLong drawn = new AtomicLong();
+        AtomicBoolean done = new AtomicBoolean();
+        lab.closeLater(() -> done.set(true));
+        CompletableFuture<?> load = CompletableFuture.runAsync(() -> lab.inParallel(8, i -> {
+            Random own = new Random(seed * 100 + i);
+            for (int call = 0; call < 200_000 && !done.get(); call++) {
+                try {
+                    oracle.draw(
+                            running.get(i % 4).get(),
+                            own.nextBoolean() ? "WIDE" : "BUFFERED",
+                            own.nextInt(9) == 0 ? 40 : 1);
+                    drawn.incrementAndGet();
+                } catch (RedisIdException e) {
+                    // A fault may fail a call, and the test closes applications under their callers.
+                }
+                LockSupport.parkNanos(MILLISECONDS.toNanos(1));
+            }
+            return i;
+        }));
+
+        for (int fault = 0; fault < 30 && !load.isDone(); fault++) {
+            Runnable progress = () -> {
+                long goal = drawn.get() + 50 + random.nextInt(100);
+                await().until(() -> drawn.get() > goal || load.isDone());
+            };
+            switch (random.nextInt(9)) {
+                case 0 -> redis.call("FLUSHALL");
+                case 1 -> redis.call("DEL", "DISTRIBUTE_ID:WIDE", "DISTRIBUTE_ID:BUFFERED");
+                case 2, 3 -> {
+                    save();
+                    progress.run();
+                    redis.restart();
+                }
+                case 4 -> {
+                    redis.freeze();
+                    progress.run();
+                    redis.thaw();
+                }
+                case 5 -> relay.loseNextReply();
+                case 6 -> {
+                    database().freeze();
+                    redis.dropConnections();
+                    database().thaw();
+                }
+                case 7 -> {
+                    // The second primary goes on from a copy of the first, block and all.
+                    copyToSecondPrimary();
+                }
+                default -> {
+                    int replaced = random.nextInt(4);
+                    running.get(replaced).getAndSet(hosts.get(replaced).get()).close();
+                }
+            }
+            progress.run();
+        }
+        done.set(true);
+
+        load.join();
+        assertThat(drawn.get()).isGreaterThan(1500);
+    }
+}

@@ -1,0 +1,116 @@
+package io.github.redisid.local;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Stands between a client and a local server, to delay, hold back or lose replies. */
+public final class Relay implements AutoCloseable {
+
+    private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean loseNextReply = new AtomicBoolean();
+    private volatile CompletableFuture<?> gate = CompletableFuture.completedFuture(null);
+    private volatile boolean holding;
+
+    /** Each reply is due that long after it came, however many are on their way, as on a real network. */
+    public Relay(int serverPort, Duration delay) throws IOException {
+        threads.submit(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                threads.submit(() -> connect(client, serverPort, delay.toNanos()));
+            }
+        });
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** The server runs the next command, and the connection breaks in place of the reply. */
+    public void loseNextReply() {
+        loseNextReply.set(true);
+    }
+
+    public void holdReplies() {
+        holding = false;
+        gate = new CompletableFuture<>();
+    }
+
+    public boolean isHoldingAReply() {
+        return holding;
+    }
+
+    public void releaseReplies() {
+        gate.complete(null);
+    }
+
+    private boolean connect(Socket client, int serverPort, long delay) throws IOException {
+        try (client;
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
+            sockets.addAll(List.of(client, server));
+            client.setTcpNoDelay(true);
+            server.setTcpNoDelay(true);
+            threads.submit(() -> {
+                try (server) {
+                    return client.getInputStream().transferTo(server.getOutputStream());
+                }
+            });
+            copyReplies(server.getInputStream(), client.getOutputStream(), delay);
+            return true;
+        }
+    }
+
+    private void copyReplies(InputStream from, OutputStream to, long delay) throws IOException {
+        ScheduledExecutorService line = Executors.newSingleThreadScheduledExecutor();
+        try {
+            byte[] bytes = new byte[1 << 16];
+            for (int n = from.read(bytes); n > 0 && !loseNextReply.getAndSet(false); n = from.read(bytes)) {
+                CompletableFuture<?> current = gate;
+                if (!current.isDone()) {
+                    holding = true;
+                    current.join();
+                }
+                byte[] chunk = Arrays.copyOf(bytes, n);
+                if (delay == 0) {
+                    to.write(chunk);
+                } else {
+                    line.schedule(
+                            () -> {
+                                to.write(chunk);
+                                return true;
+                            },
+                            delay,
+                            NANOSECONDS);
+                }
+            }
+        } finally {
+            line.shutdown();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        releaseReplies();
+        listener.close();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+        threads.shutdown();
+    }
+}
