@@ -13,7 +13,6 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 
 /** The base of the ledger's tests: applications whose table ORDER has four digits, on a real Redis and a real database. */
 abstract class OnLedger {
@@ -47,19 +46,7 @@ abstract class OnLedger {
     }
 
     App.Host anyName() {
-        return App.on(redis, lab)
-                .importing(DataSourceAutoConfiguration.class)
-                .with(
-                        "spring.datasource.url",
-                        database().url(),
-                        "spring.datasource.username",
-                        database().user(),
-                        "spring.datasource.password",
-                        database().password(),
-                        "redis-id.recovery.strategy",
-                        "ledger",
-                        "redis-id.cleaner.cron",
-                        "-");
+        return App.on(redis, lab).withLedger(database()).with("redis-id.cleaner.cron", "-");
     }
 
     static String today() {

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.context.annotation.Configurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
@@ -60,6 +61,19 @@ public final class App implements AutoCloseable {
         public Host factory(Supplier<RedisConnectionFactory> factory) {
             registrations.add(context -> context.registerBean(RedisConnectionFactory.class, factory));
             return this;
+        }
+
+        public Host withLedger(Database database) {
+            return importing(DataSourceAutoConfiguration.class)
+                    .with(
+                            "spring.datasource.url",
+                            database.url(),
+                            "spring.datasource.username",
+                            database.user(),
+                            "spring.datasource.password",
+                            database.password(),
+                            "redis-id.recovery.strategy",
+                            "ledger");
         }
 
         public Host remote() {

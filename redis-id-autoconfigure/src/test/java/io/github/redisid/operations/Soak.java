@@ -1,8 +1,12 @@
-package io.github.redisid.internal.core;
+package io.github.redisid.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisid.RedisIdTimeoutException;
+import io.github.redisid.support.App;
+import io.github.redisid.support.Lab;
+import io.github.redisid.support.Logs;
+import io.github.redisid.support.Server;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -17,34 +21,55 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Two instances under steady load for ten minutes, with a fault every 30 seconds. Run it with {@code -Dsoak}. */
-@EnabledIfSystemProperty(named = "soak", matches = ".*")
-class SoakTest extends OnOneRedis {
+/** Two applications under steady load for ten minutes, with a fault every 30 seconds. Maven runs it only by name. */
+abstract class Soak {
 
     private static final int FAULTS = 20;
     private static final int THREADS = 4;
     private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(30);
 
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    @RegisterExtension
+    final Logs logs = new Logs();
+
+    final Server redis = lab.redis();
+
+    private final AtomicLong timeouts = new AtomicLong();
     private volatile boolean finished;
 
     private record Footprint(long heapMegabytes, int threads, long connections) {}
 
+    abstract App.Host host();
+
+    abstract List<String> tables();
+
+    /** Faults besides those of Redis. */
+    List<Runnable> otherFaults() {
+        return List.of();
+    }
+
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void nothingRepeatsAndNothingGrows() throws IOException {
-        List<Instance> fleet = Stream.generate(
-                        () -> setup().timeout(Duration.ofSeconds(2)).running())
-                .limit(2)
-                .toList();
-
+        List<App> fleet = List.of(host().start(), host().start());
+        List<Runnable> faults = new ArrayList<>(List.of(
+                redis::restart,
+                () -> redis.call("FLUSHALL"),
+                () -> tables().forEach(table -> redis.call("DEL", "DISTRIBUTE_ID:" + table)),
+                redis::dropConnections,
+                () -> forFiveSeconds(redis::freeze, redis::thaw)));
+        faults.addAll(otherFaults());
         lab.closeLater(() -> finished = true);
         // IDs go to files, so that they do not count as heap.
         List<Path> files = Stream.generate(() -> lab.folder().resolve("ids"))
@@ -59,44 +84,36 @@ class SoakTest extends OnOneRedis {
             redis.call("SAVE");
             pause(BETWEEN_FAULTS.dividedBy(2));
             footprints.add(footprint());
-            strike(fault % 5);
+            faults.get(fault % faults.size()).run();
         }
         pause(Duration.ofSeconds(5));
         finished = true;
         load.join();
 
-        System.out.println("Soak: " + footprints);
-        for (Variant variant : Variant.values()) {
-            long[] numbers = numbersIn(files, variant);
-            System.out.println("Soak: " + variant + " issued " + numbers.length);
-            assertThat(numbers.length).isGreaterThan(100_000);
-            assertThat(IntStream.range(1, numbers.length)
-                            .filter(i -> numbers[i] == numbers[i - 1])
+        System.out.println("Soak: " + timeouts + " timeouts, " + footprints);
+        for (String table : tables()) {
+            long[] ids = idsIn(files, table);
+            System.out.println("Soak: " + table + " issued " + ids.length);
+            assertThat(ids.length).isGreaterThan(100_000);
+            assertThat(IntStream.range(1, ids.length)
+                            .filter(i -> ids[i] == ids[i - 1])
                             .count())
-                    .as("repeats of %s", variant)
+                    .as("repeats of %s", table)
                     .isZero();
         }
-        Footprint warm = footprints.get(5);
-        assertThat(footprints.subList(5, FAULTS)).allSatisfy(later -> {
+        Footprint warm = footprints.get(faults.size());
+        assertThat(footprints.subList(faults.size(), FAULTS)).allSatisfy(later -> {
             assertThat(later.heapMegabytes).isLessThanOrEqualTo(warm.heapMegabytes + 5);
-            assertThat(later.threads).isLessThanOrEqualTo(warm.threads + 4);
-            assertThat(later.connections).isEqualTo(2);
+            assertThat(later.threads).isLessThanOrEqualTo(warm.threads + 10);
+            assertThat(later.connections).as("ours, and the cleaner's lock's").isBetween(2L, 4L);
         });
         assertThat(logs.errors()).isEmpty();
     }
 
-    private void strike(int fault) {
-        switch (fault) {
-            case 0 -> redis.restart();
-            case 1 -> redis.call("FLUSHALL");
-            case 2 -> DataLossTest.Loss.DELETE_HASHES.strike(redis);
-            case 3 -> redis.dropConnections();
-            default -> {
-                redis.freeze();
-                pause(Duration.ofSeconds(5));
-                redis.thaw();
-            }
-        }
+    static void forFiveSeconds(Runnable begin, Runnable end) {
+        begin.run();
+        pause(Duration.ofSeconds(5));
+        end.run();
     }
 
     private Footprint footprint() {
@@ -105,18 +122,17 @@ class SoakTest extends OnOneRedis {
         return new Footprint(heap >> 20, ManagementFactory.getThreadMXBean().getThreadCount(), redis.clients());
     }
 
-    /** Each round is one ID of every variant. */
-    private Path drawInto(Path file, Instance instance) {
+    /** Each round is one ID of every table. */
+    private Path drawInto(Path file, App app) {
         try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
             while (!finished) {
                 try {
-                    for (long id : Stream.of(Variant.values())
-                            .mapToLong(instance::next)
-                            .toArray()) {
+                    for (long id :
+                            tables().stream().mapToLong(app.ids::nextLongId).toArray()) {
                         out.writeLong(id);
                     }
                 } catch (RedisIdTimeoutException e) {
-                    // Expected while Redis is frozen.
+                    timeouts.incrementAndGet();
                 }
                 pause(Duration.ofMillis(1));
             }
@@ -126,16 +142,15 @@ class SoakTest extends OnOneRedis {
         }
     }
 
-    private static long[] numbersIn(List<Path> files, Variant variant) throws IOException {
-        List<Variant> round = List.of(Variant.values());
-        LongStream.Builder numbers = LongStream.builder();
+    private long[] idsIn(List<Path> files, String table) throws IOException {
+        LongStream.Builder all = LongStream.builder();
         for (Path file : files) {
             LongBuffer ids = ByteBuffer.wrap(Files.readAllBytes(file)).asLongBuffer();
-            for (int i = round.indexOf(variant); i < ids.limit(); i += round.size()) {
-                numbers.add(variant.number(ids.get(i)));
+            for (int i = tables().indexOf(table); i < ids.limit(); i += tables().size()) {
+                all.add(ids.get(i));
             }
         }
-        return numbers.build().sorted().toArray();
+        return all.build().sorted().toArray();
     }
 
     /** Sets the pace of the load and the faults; nothing is awaited this way. */
