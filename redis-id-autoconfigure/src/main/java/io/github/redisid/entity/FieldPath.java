@@ -34,6 +34,12 @@ record FieldPath(List<Field> steps, MarkedField marked) {
         return follow(first, 1, steps.size());
     }
 
+    void check(Object entity, Supplier<RedisIdGenerator> ids) {
+        if (MarkedField.isUnset(get(entity))) {
+            marked.checkOwner(ids.get(), follow(entity, 0, steps.size() - 1));
+        }
+    }
+
     void fill(Object entity, Supplier<RedisIdGenerator> ids) {
         if (MarkedField.isUnset(get(entity))) {
             set(entity, marked.nextValue(ids.get(), follow(entity, 0, steps.size() - 1)));

@@ -104,6 +104,13 @@ record MarkedField(
         ReflectionUtils.setField(field, owner, value);
     }
 
+    /** Takes no number, so that a bad value for one field costs the entity's other fields none. */
+    void checkOwner(RedisIdGenerator ids, @Nullable Object owner) {
+        if (!with.isEmpty() || date != null) {
+            inputsOf(owner).series(ids.series(table)).nextIds(0);
+        }
+    }
+
     /** The owner is the object that declares the field. An HQL insert has none. */
     Object nextValue(RedisIdGenerator ids, @Nullable Object owner) {
         return nextValues(ids, Collections.singletonList(owner)).get(0);
@@ -114,7 +121,7 @@ record MarkedField(
         if (with.isEmpty() && date == null) {
             return nextOfTable(ids, owners.size());
         }
-        // All owners are read first, so that a null in the last takes no number for the first.
+
         List<Inputs> inputs = owners.stream().map(this::inputsOf).toList();
         Map<Inputs, Integer> counts = new LinkedHashMap<>();
         inputs.forEach(each -> counts.merge(each, 1, Integer::sum));

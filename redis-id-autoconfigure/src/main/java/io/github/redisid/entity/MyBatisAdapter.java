@@ -40,10 +40,11 @@ final class MyBatisAdapter implements Interceptor {
         List<Blank> blanks =
                 statement.getSqlCommandType() == SqlCommandType.INSERT ? Blank.within(parameter) : List.of();
         if (!blanks.isEmpty()) {
-            new MyBatisInsert(statement, parameter)
-                    .written(blanks).stream()
-                            .collect(groupingBy(Blank::marked, LinkedHashMap::new, mapping(Blank::owner, toList())))
-                            .forEach(this::fill);
+            List<Blank> written = new MyBatisInsert(statement, parameter).written(blanks);
+            written.forEach(blank -> blank.marked().checkOwner(ids.get(), blank.owner()));
+            written.stream()
+                    .collect(groupingBy(Blank::marked, LinkedHashMap::new, mapping(Blank::owner, toList())))
+                    .forEach(this::fill);
         }
         return invocation.proceed();
     }

@@ -78,11 +78,11 @@ final class SpringDataJdbcAdapter implements BeforeConvertCallback<Object>, Befo
             return entity;
         }
         PersistentPropertyAccessor<Object> properties = mapping.getPropertyAccessor(entity);
-        for (MarkedField marked : MarkedField.in(entity.getClass())) {
-            if (inserting && MarkedField.isUnset(marked.get(entity))) {
-                properties.setProperty(columnOf(marked, mapping), marked.nextValue(ids.get(), entity));
-            }
-        }
+        List<MarkedField> blank = MarkedField.in(entity.getClass()).stream()
+                .filter(marked -> inserting && MarkedField.isUnset(marked.get(entity)))
+                .toList();
+        blank.forEach(marked -> marked.checkOwner(ids.get(), entity));
+        blank.forEach(marked -> properties.setProperty(columnOf(marked, mapping), marked.nextValue(ids.get(), entity)));
         for (RelationalPersistentProperty property : mapping) {
             Object before = property.isEntity() && property.isWritable() ? properties.getProperty(property) : null;
             // Every save inserts all children, whatever their keys. An embedded value is part of this row.

@@ -230,14 +230,18 @@ abstract class LifeCycleTest extends EntityTest {
     }
 
     @Test
-    void aNullValueOrDateTakesNoNumber() {
+    void aBadValueOrDateTakesNoNumberForAnyOfTheFields() {
         runWithShipments(shipments(), () -> {
             assertThatThrownBy(() -> commit(() -> insert(shipment("SH", null))))
                     .hasStackTraceContaining("Shipment.number, because its shipped is null");
             assertThatThrownBy(() -> commit(() -> insert(shipment(null, "2019-07-30"))))
                     .hasStackTraceContaining("Shipment.number, because its warehouse is null");
+            Shipment longAgo = shipment("SH", "2019-07-30");
+            longAgo.packed = LocalDateTime.parse("2010-01-01T00:00");
+            assertThatThrownBy(() -> commit(() -> insert(longAgo))).hasStackTraceContaining("days from today");
             Shipment whole = shipment("SH", "2019-07-30");
             commit(() -> insert(whole));
+            assertThat(whole.slip).isEqualTo(190728_04_001L);
             assertShipped(List.of(whole), "DN-SH-201907-0001");
         });
     }

@@ -226,6 +226,7 @@ abstract class RandomLedgerFaults extends OnLedger {
     private void restoreTheDatabase() {
         String rows = "select table_name, granted from redis_id_ledger where period_name = ?";
         List<Map<String, Object>> backup = database().sql().queryForList(rows, today());
+        draw(anyOf(fleet), "WIDE", 1_000_000);
         drawSome();
         fetchEachTablesNextBlock();
         backup.stream()

@@ -34,6 +34,7 @@ import java.util.stream.Stream;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Puts the parts together and runs the background work. Creating one makes no call to Redis. */
 public final class Engine implements AutoCloseable {
@@ -70,10 +71,11 @@ public final class Engine implements AutoCloseable {
         this.settings = settings;
         this.clock = clock;
         this.redis = new ScriptRunner(factory, settings.timeout(), timer);
+        var jump = SingletonSupplier.of(() -> new JumpRecovery(redis, address, settings, clock, lossWait));
         Stream.concat(Stream.of(settings.recovery()), settings.tables().stream().map(TableSettings::recovery))
                 .forEach(used -> recoveries.computeIfAbsent(used, strategy -> switch (strategy) {
-                    case JUMP -> new JumpRecovery(redis, address, settings, clock, lossWait);
-                    case LEDGER -> new LedgerRecovery(redis, ledgers, settings, clock, timer);
+                    case JUMP -> jump.obtain();
+                    case LEDGER -> new LedgerRecovery(redis, ledgers, jump.obtain(), settings, clock, timer);
                     case NONE -> new NoRecovery(redis, settings, clock);
                 }));
         this.ledger = (LedgerRecovery) recoveries.get(Strategy.LEDGER);

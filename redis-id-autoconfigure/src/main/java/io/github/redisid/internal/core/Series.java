@@ -114,10 +114,14 @@ final class Series implements IdSeries {
         return ids;
     }
 
-    private static int checked(int count) {
+    private int checked(int count) {
         if (count < 0 || count > MAX_BATCH) {
             throw new IllegalArgumentException(
                     Text.format("A batch of %,d IDs is out of range. Ask for 0 to %,d at a time.", count, MAX_BATCH));
+        }
+        if (!values.isEmpty() || date != null) {
+            // So that an empty batch checks them too.
+            bound();
         }
         return count;
     }

@@ -171,10 +171,14 @@ final class JumpCounter implements Counter {
             // The report that is due comes first, since the key may have another spelling now.
             return CompletableFuture.completedFuture(null);
         }
-        long now = clock.millis();
         return CompletableFuture.allOf(
-                send(new CounterPosition(current, 0), 0, 0, now),
+                look(current),
                 report(mark -> mark.getValue().exposed() > 0 && !mark.getKey().equals(current.field())));
+    }
+
+    /** Takes nothing and registers nothing, but mends a loss. */
+    CompletableFuture<Reservation> look(Period period) {
+        return send(new CounterPosition(period, 0), 0, 0, clock.millis());
     }
 
     /** Tells Redis the high of each period that this instance remembers. */
@@ -187,7 +191,7 @@ final class JumpCounter implements Counter {
         return CompletableFuture.allOf(memory.marks(now).entrySet().stream()
                 .filter(mark -> mark.getValue().keepUntil() > now + CLOCK_SKEW && chosen.test(mark))
                 .flatMap(mark -> format.periodOf(mark.getKey()).stream())
-                .map(period -> send(new CounterPosition(period, 0), 0, 0, now))
+                .map(this::look)
                 .toArray(CompletableFuture[]::new));
     }
 

@@ -61,13 +61,13 @@ final class JumpLog {
             loggedSuspicion = true;
         } else if (isNewLoss(table + " " + period.field(), jump)) {
             LOG.warn(Text.format(
-                    "Table %s jumped%s to %s (%s), because %s. Other tables jump too, without a line each. Running"
+                    "Table %s jumped%s to %s%s, because %s. Other tables jump too, without a line each. Running"
                             + " instances report their highest numbers before IDs go on; those that have stopped are assumed"
                             + " to have kept to the rate in the redis-id manual. %s",
                     table,
                     jump.from() == 0 ? "" : " from " + format.describe(new CounterPosition(period, jump.from() * unit)),
                     target,
-                    period.name(),
+                    period.endsAt() == Long.MAX_VALUE ? "" : " (" + period.name() + ")",
                     cause,
                     remedy()));
         }

@@ -6,6 +6,7 @@ import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
 import io.github.redisid.internal.recovery.Counter;
+import io.github.redisid.internal.recovery.FormerStrategy;
 import io.github.redisid.internal.recovery.NameRegistration;
 import io.github.redisid.internal.recovery.Recovery;
 import io.github.redisid.internal.recovery.Replies;
@@ -17,6 +18,7 @@ import io.github.redisid.internal.store.Keys;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +33,7 @@ import java.util.function.Consumer;
  * <p>The script that notices a loss holds the table for a moment. Every instance watches the index, where a flush, a
  * restart or another instance's alarm shows, and reports its highs within that moment.
  */
-public final class JumpRecovery implements Recovery {
+public final class JumpRecovery implements Recovery, FormerStrategy {
 
     /** Several times what an instance needs to notice a loss, connect again and report. */
     public static final Duration LOSS_WAIT = Duration.ofSeconds(1);
@@ -59,17 +61,47 @@ public final class JumpRecovery implements Recovery {
 
     @Override
     public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
-        List<StateFile.Entry> saved = state.take(table, listed);
-        var name = new NameRegistration(saved.isEmpty() ? table : saved.get(0).table(), format, listed, index);
-        var counter = new JumpCounter(name, format, store, index, clock, policy, listener);
-        saved.stream()
-                .filter(entry -> format.periodOf(entry.field()).isPresent())
-                .forEach(entry -> counter.memory.learn(entry.field(), entry.mark()));
+        JumpCounter counter = counter(table, format, listed, state.take(table, listed), policy, listener);
         if (counter.remembers()) {
             remembering.add(counter);
             watch.reportAllSoon();
         }
         return counter;
+    }
+
+    private JumpCounter counter(
+            String table,
+            IdFormat format,
+            boolean listed,
+            List<StateFile.Entry> saved,
+            JumpCounter.Policy policy,
+            Consumer<Reservation> listener) {
+        var name = new NameRegistration(saved.isEmpty() ? table : saved.get(0).table(), format, listed, index);
+        var counter = new JumpCounter(name, format, store, index, clock, policy, listener);
+        saved.stream()
+                .filter(entry -> format.periodOf(entry.field()).isPresent())
+                .forEach(entry -> counter.memory.learn(entry.field(), entry.mark()));
+        return counter;
+    }
+
+    @Override
+    public Map<Period, Long> savedHighs(String table, IdFormat format, boolean anyRedis) {
+        Map<Period, Long> highs = new HashMap<>();
+        for (StateFile.Entry entry : state.saved(table, anyRedis)) {
+            format.periodOf(entry.field())
+                    .ifPresent(period -> highs.merge(period, entry.mark().counter(), Math::max));
+        }
+        return highs;
+    }
+
+    @Override
+    public CompletableFuture<Reservation> lookOnce(String table, IdFormat format, Period period) {
+        var forgetful = new Policy() {
+            @Override
+            public void learned(JumpCounter counter, boolean urgent) {}
+        };
+        return counter(table, format, true, state.saved(table, true), forgetful, reply -> {})
+                .look(period);
     }
 
     @Override
@@ -114,7 +146,7 @@ public final class JumpRecovery implements Recovery {
         return weaknesses;
     }
 
-    private final class Policy implements JumpCounter.Policy {
+    private class Policy implements JumpCounter.Policy {
 
         @Override
         public long suspectSince() {

@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -102,6 +103,14 @@ final class StateKeeper {
         }
         savedByFoldedName.remove(TableSettings.fold(table));
         return saved;
+    }
+
+    /** What earlier runs saved of a table that is not open. */
+    List<StateFile.Entry> saved(String table, boolean anyRedis) {
+        return Stream.of(savedByFoldedName, elsewhereByFoldedName)
+                .limit(anyRedis ? 2 : 1)
+                .flatMap(files -> files.getOrDefault(TableSettings.fold(table), List.of()).stream())
+                .toList();
     }
 
     /** The counter's highest value in the other files; 0 if they have only other periods, and -1 if not the table. */

@@ -115,7 +115,8 @@ final class LedgerCounter {
 
     private CompletableFuture<Reservation> onFailure(Throwable failure, long count, Offer offer) {
         if (Failures.isRetryable(failure) && !table.isOursAlone()) {
-            throw new RedisIdTimeoutException(Failures.unwrap(failure).getMessage() + " " + NOT_ALONE, failure);
+            throw new RedisIdTimeoutException(
+                    NOT_ALONE + " " + Failures.unwrap(failure).getMessage(), failure);
         }
         if (!Failures.isRetryable(failure) || !health.isDown()) {
             return CompletableFuture.failedFuture(failure);
@@ -217,7 +218,7 @@ final class LedgerCounter {
         return table.recheckSharing(health.outages())
                 .thenCompose(checked -> {
                     if (!table.isOursAlone()) {
-                        throw Failures.retryable("Redis is not available. " + NOT_ALONE);
+                        throw Failures.retryable(NOT_ALONE + " Redis is not available.");
                     }
                     return mayNotFit(count) ? advance(0).thenApply(this::learn) : completedFuture(known.get());
                 })

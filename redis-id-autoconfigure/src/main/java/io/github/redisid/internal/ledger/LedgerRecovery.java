@@ -8,6 +8,7 @@ import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
 import io.github.redisid.internal.recovery.Counter;
+import io.github.redisid.internal.recovery.FormerStrategy;
 import io.github.redisid.internal.recovery.NameRegistration;
 import io.github.redisid.internal.recovery.Recovery;
 import io.github.redisid.internal.recovery.Replies;
@@ -39,6 +40,7 @@ public final class LedgerRecovery implements Recovery {
     static final RedisIdLedger.Key REMOVED_BEFORE = LedgerClient.fact("", "removed-before");
 
     private final LedgerClient ledger;
+    private final FormerStrategy former;
     private final BlockStore store;
     private final SharedIndex index;
     private final RedisHealth health;
@@ -58,10 +60,12 @@ public final class LedgerRecovery implements Recovery {
     public LedgerRecovery(
             ScriptRunner redis,
             Supplier<RedisIdLedger> ledger,
+            FormerStrategy former,
             Settings settings,
             Clock clock,
             ScheduledExecutorService timer) {
         this.ledger = new LedgerClient(ledger, settings.timeout(), timer);
+        this.former = former;
         this.store = new BlockStore(redis);
         this.index = new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO);
         this.health = new RedisHealth(settings.timeout(), timer);
@@ -81,7 +85,8 @@ public final class LedgerRecovery implements Recovery {
     @Override
     public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
         var name = new NameRegistration(table, format, listed, index);
-        return new Periods(new LedgerTable(name, format, ledger, clock), "", listed && !format.isScoped(), listener);
+        return new Periods(
+                new LedgerTable(name, format, ledger, former, clock), "", listed && !format.isScoped(), listener);
     }
 
     @Override

@@ -1,9 +1,12 @@
 package io.github.redisid.internal.ledger;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.github.redisid.RedisIdException;
 import io.github.redisid.RedisIdLedger;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
+import io.github.redisid.internal.recovery.FormerStrategy;
 import io.github.redisid.internal.recovery.NameRegistration;
 import io.github.redisid.internal.recovery.Replies;
 import io.github.redisid.internal.settings.TableSettings;
@@ -11,6 +14,8 @@ import io.github.redisid.internal.store.BlockStore;
 import io.github.redisid.internal.support.Text;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
@@ -21,12 +26,13 @@ final class LedgerTable {
     private static final long SHARING_LASTS = Duration.ofDays(1).toMillis();
 
     private static final long BETWEEN_SHARING_NOTES = Duration.ofMinutes(1).toMillis();
-    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(null);
+    private static final CompletableFuture<?> DONE = completedFuture(null);
 
     final NameRegistration name;
     final IdFormat format;
 
     private final LedgerClient ledger;
+    private final FormerStrategy former;
     private final Clock clock;
     private final String foldedName;
     private final long rule;
@@ -37,10 +43,11 @@ final class LedgerTable {
     private volatile long checkedInOutage;
     private volatile boolean scopesClaimed;
 
-    LedgerTable(NameRegistration name, IdFormat format, LedgerClient ledger, Clock clock) {
+    LedgerTable(NameRegistration name, IdFormat format, LedgerClient ledger, FormerStrategy former, Clock clock) {
         this.name = name;
         this.format = format;
         this.ledger = ledger;
+        this.former = former;
         this.clock = clock;
         this.foldedName = TableSettings.fold(name.spelling());
         this.rule = 1 + Integer.toUnsignedLong(format.shape().split("/", -1)[0].hashCode());
@@ -65,7 +72,8 @@ final class LedgerTable {
             loading = ledger.identify()
                     .thenCompose(identified -> ledger.read(LedgerClient.fact(foldedName, "rule")))
                     .thenAccept(this::checkRule)
-                    .thenCompose(checked -> noteSharing(0))
+                    .thenCompose(checked -> takeOver())
+                    .thenCompose(takenOver -> noteSharing(0))
                     .thenCompose(noted -> noteSharingEnded(0));
         }
         return loading;
@@ -76,6 +84,29 @@ final class LedgerTable {
             throw Replies.otherRule(name.spelling(), "the ledger shows it");
         }
         servedWithRedis = stored != 0;
+    }
+
+    /** Redis's counter may be too low to go on from, if the table has just left another strategy. */
+    private CompletableFuture<?> takeOver() {
+        if (format.isScoped()) {
+            return DONE;
+        }
+        Map<Period, Long> highs = new HashMap<>(former.savedHighs(name.spelling(), format, !servedWithRedis));
+        if (!servedWithRedis) {
+            highs.putIfAbsent(format.periodAt(clock.millis()), 0L);
+        }
+        return CompletableFuture.allOf(highs.entrySet().stream()
+                .map(high -> takeOver(high.getKey(), high.getValue()))
+                .toArray(CompletableFuture[]::new));
+    }
+
+    private CompletableFuture<Long> takeOver(Period period, long savedHigh) {
+        RedisIdLedger.Key row = row(period, "", "");
+        CompletableFuture<Long> known = savedHigh == 0 ? completedFuture(0L) : ledger.read(row);
+        return known.thenCompose(granted -> savedHigh > 0 && granted >= savedHigh
+                ? known
+                : former.lookOnce(name.spelling(), format, period)
+                        .thenCompose(seen -> seen.last() == 0 ? known : ledger.advance(row, seen.last(), 0)));
     }
 
     private CompletableFuture<?> noteSharing(long time) {
@@ -135,7 +166,7 @@ final class LedgerTable {
      */
     CompletableFuture<Boolean> claimScopes(boolean scoped, BlockStore store) {
         if (!scoped || scopesClaimed) {
-            return CompletableFuture.completedFuture(true);
+            return completedFuture(true);
         }
         var claim = new BlockStore.Request(
                 "scopes",
