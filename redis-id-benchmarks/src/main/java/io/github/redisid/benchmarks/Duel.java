@@ -1,5 +1,6 @@
 package io.github.redisid.benchmarks;
 
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.RedisIdGenerator;
@@ -46,7 +47,8 @@ public final class Duel {
                         switch (name) {
                             case "recipe" -> Peers.plainRecipe(context.getBean(StringRedisTemplate.class));
                             case "redisson" -> Peers.redissonAtomicLong();
-                            case "row" -> row.open();
+                            case "script" -> Peers.bareScript(context.getBean(LettuceConnectionFactory.class));
+case "row" -> row.open();
                             default -> () -> ids.nextId(name);
                         });
             }

@@ -1,5 +1,8 @@
 package io.github.redisid.benchmarks;
 
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.ScriptOutputType;
 import io.github.redisid.local.LocalRedis;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -142,7 +145,14 @@ public class Peers {
         return template.recipe.get();
     }
 
-    static Supplier<String> redissonAtomicLong() {
+    /** The least that a script can cost a caller: one that only runs HINCRBY, straight on Lettuce. */
+static Supplier<Long> bareScript(LettuceConnectionFactory factory) {
+ var redis = ((RedisClient) factory.getRequiredNativeClient()).connect().sync();
+ String sha = redis.scriptLoad("return redis.call('HINCRBY', KEYS[1], 'counter', '1')");
+ return () -> redis.evalsha(sha, ScriptOutputType.INTEGER, "bare");
+}
+
+static Supplier<String> redissonAtomicLong() {
         RedissonCounters redisson = new RedissonCounters();
         redisson.open();
         return () -> Long.toString(redisson.base + redisson.counter.incrementAndGet());
