@@ -4,12 +4,14 @@ import static io.github.redisid.benchmarks.Jmh.median;
 import static io.github.redisid.benchmarks.Jmh.ours;
 import static io.github.redisid.benchmarks.Jmh.peer;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.util.Statistics;
 
 /** The starter beside its peers, on the same work. */
 final class Comparison {
@@ -17,7 +19,6 @@ final class Comparison {
     private static final Map<String, String> PEER_NAMES = Map.of(
             "cosIdPrefixedString", "CosId dated string with text",
             "redissonString", "Redisson RIdGenerator",
-            "redissonLong", "Redisson RIdGenerator",
             "cosIdDatedString", "CosId dated string",
             "cosIdDailyCounter", "CosId daily counter",
             "cosIdUndatedLong", "CosId undated long");
@@ -30,45 +31,56 @@ final class Comparison {
         this.page = page;
     }
 
-    void buffered() {
+    void buffered() throws IOException, InterruptedException {
         page.table(
-                "Buffered mode beside the peers", "Case", "redis-id", "Peers, and our ratio to each", "Bytes per ID");
-        buffered("`nextId`", ours("nextId", "BUFFERED"), 1, "cosIdDatedString", "redissonString");
+                "Buffered mode: our rate, and our ratio to the peer",
+                "Case",
+                "Peer",
+                Machine.FREE.title,
+                Machine.SHARED.title,
+                Machine.BUSY.title,
+                "Bytes per ID");
         // Redisson's RIdGenerator has hung under this load from eight threads.
-        buffered("`nextId`", ours("nextId", "BUFFERED"), 8, "cosIdDatedString");
-        buffered("pattern with text and a date", ours("nextId", "PATTERN"), 1, "cosIdPrefixedString");
-        buffered("`nextLongId`", ours("nextLongId", "BUFFERED"), 1, "cosIdDailyCounter", "redissonLong");
-        buffered("`nextLongId` of a kept series", ours("keptNextLongId", "BUFFERED"), 1, "cosIdUndatedLong");
+        compare("`nextId`", "nextId", "BUFFERED", 1, "cosIdDatedString", "redissonString");
+        compare("`nextId`", "nextId", "BUFFERED", 8, "cosIdDatedString");
+        compare("pattern with text and a date", "nextId", "PATTERN", 1, "cosIdPrefixedString");
+        compare("`nextLongId`", "nextLongId", "BUFFERED", 1, "cosIdDailyCounter");
+        compare("`nextLongId` of a kept series", "keptNextLongId", "BUFFERED", 1, "cosIdUndatedLong");
         page.line("\nThe limit, a bare atomic add: "
                 + Page.rate(median(peer("atomicAdd").throughput())) + " on 1 thread, "
                 + Page.rate(median(peer("atomicAdd").threads(8).throughput())) + " on 8.");
     }
 
-    private void buffered(String title, Jmh run, int threads, String... peers) {
-        RunResult result = run.threads(threads).withAllocation().throughput();
-        String bytes = Page.format("%.0f", Jmh.cost(result, "gc.alloc.rate.norm"));
-        compare("buffered " + title + ", " + threadsText(threads), result, threads, bytes, peers);
-    }
-
-    private void compare(String title, RunResult ours, int threads, String cost, String... peers) {
-        double rate = median(ours);
-        Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", rate));
-        List<String> cells = new ArrayList<>();
-        for (String method : peers) {
-            RunResult result = peer(method).threads(threads).throughput();
-            String name = PEER_NAMES.getOrDefault(method, method);
-            rates.put(name, median(result));
-            cells.add(Page.format(
-                    "%s %s %s: **%sx**",
-                    name, Page.rate(median(result)), spread(result), Page.threeDigits(rate / median(result))));
+    private void compare(String call, String method, String table, int threads, String... peers)
+            throws IOException, InterruptedException {
+        String title = call + ", " + threadsText(threads);
+        List<String> cells = new ArrayList<>(
+                List.of(title, Stream.of(peers).map(PEER_NAMES::get).collect(Collectors.joining(" or "))));
+        double[] bytes = new double[1];
+        for (Machine machine : List.of(Machine.FREE, Machine.SHARED, Machine.BUSY)) {
+            machine.run(() -> {
+                RunResult ours = ours(method, table)
+                        .threads(threads)
+                        .on(machine)
+                        .withAllocation()
+                        .throughput();
+                Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", median(ours)));
+                for (String peer : peers) {
+                    rates.put(
+                            PEER_NAMES.getOrDefault(peer, peer),
+                            median(peer(peer).threads(threads).on(machine).throughput()));
+                }
+                double best =
+                        rates.values().stream().skip(1).max(Double::compare).orElseThrow();
+                cells.add(Page.rate(median(ours)) + ": **" + Page.threeDigits(median(ours) / best) + "x**");
+                if (machine == Machine.FREE) {
+                    bytes[0] = Jmh.cost(ours, "gc.alloc.rate.norm");
+                    chart.add("buffered " + title, rates);
+                }
+            });
         }
-        page.row(title, Page.rate(rate) + " " + spread(ours), String.join("<br>", cells), cost);
-        chart.add(title, rates);
-    }
-
-    private static String spread(RunResult result) {
-        Statistics rates = result.getPrimaryResult().getStatistics();
-        return Page.format("±%.0f%%", 100 * rates.getStandardDeviation() / rates.getMean());
+        cells.add(Page.format("%.0f", bytes[0]));
+        page.row(cells.toArray(String[]::new));
     }
 
     static String threadsText(int threads) {

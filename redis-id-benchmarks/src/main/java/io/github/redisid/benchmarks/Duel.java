@@ -1,6 +1,5 @@
 package io.github.redisid.benchmarks;
 
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.RedisIdGenerator;
@@ -16,6 +15,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
 /**
@@ -26,9 +26,9 @@ public final class Duel {
 
     static final String RESULT = "result ";
 
-    private static final int WARM_UP_MILLIS = 1000;
-    private static final int TURN_MILLIS = 300;
-    private static final int TURNS = 3;
+    private static final int WARM_UP_MILLIS = 750;
+    private static final int TURN_MILLIS = 400;
+    private static final int TURNS = 5;
 
     private Duel() {}
 
@@ -48,7 +48,7 @@ public final class Duel {
                             case "recipe" -> Peers.plainRecipe(context.getBean(StringRedisTemplate.class));
                             case "redisson" -> Peers.redissonAtomicLong();
                             case "script" -> Peers.bareScript(context.getBean(LettuceConnectionFactory.class));
-case "row" -> row.open();
+                            case "row" -> row.open();
                             default -> () -> ids.nextId(name);
                         });
             }
@@ -58,26 +58,13 @@ case "row" -> row.open();
                 }
             }
             // Only now, so that the compiler has had both cores.
-            pin(arguments[2], ProcessHandle.current().pid());
+            Machine.pin(arguments[2], ProcessHandle.current().pid());
             for (int threads : threadCounts) {
                 System.out.println(RESULT + threads + " " + medians(List.copyOf(contenders.values()), threads));
             }
         }
         // Redisson's threads would keep the JVM alive.
         System.exit(0);
-    }
-
-    static void pin(String cores, long pid) throws IOException, InterruptedException {
-        // It fails when a thread ends while it goes through them.
-        for (int attempt = 0; attempt < 5; attempt++) {
-            if (new ProcessBuilder("taskset", "-a", "-p", "-c", cores, Long.toString(pid))
-                            .start()
-                            .waitFor()
-                    == 0) {
-                return;
-            }
-        }
-        throw new IllegalStateException("Process " + pid + " was not pinned to " + cores);
     }
 
     private static String medians(List<Supplier<?>> contenders, int threads) throws InterruptedException {

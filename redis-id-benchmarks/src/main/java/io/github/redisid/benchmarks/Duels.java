@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Strict mode and the ledger beside their peers, on several kinds of machine and network. Needs {@code taskset}. */
+/** Strict mode and the ledger beside their peers, on several kinds of machine and network.  */
 final class Duels {
 
     private static final int QUIET_CALLS = 500;
@@ -28,12 +28,10 @@ final class Duels {
 
     private final Page page;
     private final Chart chart;
-    private final long redisPid;
 
-    Duels(Page page, Chart chart, long redisPid) {
+    Duels(Page page, Chart chart) {
         this.page = page;
         this.chart = chart;
-        this.redisPid = redisPid;
     }
 
     void machines() throws IOException, InterruptedException {
@@ -43,35 +41,34 @@ final class Duels {
                 "1 thread",
                 "16 threads",
                 "64 threads",
-                "256 threads");
-        Map<Integer, double[]> free = machine("Both free", "0,1", "0,1");
-        free.forEach((threads, rates) -> {
-            Map<String, Double> bars = new LinkedHashMap<>(Map.of("redis-id", rates[0]));
-            bars.put("plain recipe", rates[1]);
-            bars.put("Redisson RAtomicLong", rates[2]);
-            chart.add("strict nextId, " + Comparison.threadsText(threads), bars);
-        });
-        machine("One for the JVM, one for Redis", "0", "1");
-        machine("One, shared", "0", "0");
-        Process busy = new ProcessBuilder("timeout", "120", "sh", "-c", "while :; do :; done").start();
-        try {
-            machine("Both, beside a busy process", "0,1", "0,1");
-        } finally {
-            busy.destroy();
+                "256 threads",
+                "A bare script's ratio, 1 thread");
+        for (Machine machine : Machine.values()) {
+            machine.run(() -> {
+                Map<Integer, double[]> results =
+                        duel(machine.jvmCores, Server.port(), "STRICT,recipe,redisson,script", "1,16,64,256");
+                List<String> cells = new ArrayList<>(List.of(machine.title));
+                results.values().forEach(rates -> cells.add(cell(rates[0], Math.max(rates[1], rates[2]))));
+                double[] lone = results.values().iterator().next();
+                cells.add(Page.threeDigits(lone[3] / Math.max(lone[1], lone[2])) + "x");
+                page.row(cells.toArray(String[]::new));
+                if (machine == Machine.FREE) {
+                    results.forEach(this::addToChart);
+                }
+            });
         }
     }
 
-    private Map<Integer, double[]> machine(String title, String jvmCores, String redisCores)
-            throws IOException, InterruptedException {
-        Duel.pin(redisCores, redisPid);
-        Map<Integer, double[]> results = duel(jvmCores, Server.port(), "STRICT,recipe,redisson", "1,16,64,256");
-        row(title, results);
-        return results;
+    private void addToChart(int threads, double[] rates) {
+        Map<String, Double> bars = new LinkedHashMap<>(Map.of("redis-id", rates[0]));
+        bars.put("plain recipe", rates[1]);
+        bars.put("Redisson RAtomicLong", rates[2]);
+        chart.add("strict nextId, " + Comparison.threadsText(threads), bars);
     }
 
     void networks() throws IOException, InterruptedException {
         page.table(
-                "Strict mode over a network: our rate, and our ratio to the plain recipe",
+                "Strict mode over a network: our rate, our ratio to the plain recipe, and the limit of that ratio",
                 "Round trip",
                 "1 thread",
                 "8 threads",
@@ -80,28 +77,36 @@ final class Duels {
         for (long micros : new long[] {200, 1000, 2000}) {
             try (Relay relay =
                     new Relay(Server.port(), Duration.ofNanos(micros * 1000).minus(RELAY_OVERHEAD))) {
-                row(micros / 1000.0 + " ms", duel("0,1", relay.port(), "STRICT,recipe", "1,8,64,256"));
+                List<String> cells = new ArrayList<>(List.of(micros / 1000.0 + " ms"));
+                duel(Machine.BOTH, relay.port(), "STRICT,recipe", "1,8,64,256")
+                        .forEach((threads, rates) -> cells.add(cell(rates[0], rates[1]) + " of "
+                                + Page.threeDigits(threads * 1e6 / micros / rates[1]) + "x"));
+                page.row(cells.toArray(String[]::new));
             }
         }
     }
 
-    private void row(String title, Map<Integer, double[]> results) {
-        Stream<String> cells = results.values().stream().map(rates -> {
-            double best = Arrays.stream(rates).skip(1).max().orElseThrow();
-            return Page.rate(rates[0]) + ": **" + Page.threeDigits(rates[0] / best) + "x**";
-        });
-        page.row(Stream.concat(Stream.of(title), cells).toArray(String[]::new));
+    private static String cell(double ours, double peer) {
+        return Page.rate(ours) + ": **" + Page.threeDigits(ours / peer) + "x**";
     }
 
     void ledger() throws IOException, InterruptedException {
         page.table(
-                "The ledger on MariaDB, in strict mode", "Case", "Ledger", "A counter row for each ID", "Our `jump`");
-        Map<Integer, double[]> results = duel("0,1", Server.port(), "LEDGER,row,STRICT", "1,64");
-        results.forEach((threads, rates) -> page.row(
-                "Busy, " + Comparison.threadsText(threads),
-                Page.rate(rates[0]),
-                Page.rate(rates[1]) + ": **" + Page.threeDigits(rates[0] / rates[1]) + "x**",
-                Page.rate(rates[2]) + ": " + Page.format("%.0f%%", 100 * rates[0] / rates[2])));
+                "The busy ledger on MariaDB, in strict mode: its rate, its ratio to a counter row for each ID, and its share of `jump`'s rate",
+                "Cores",
+                "1 thread",
+                "64 threads");
+        for (Machine machine : Machine.values()) {
+            machine.run(() -> {
+                List<String> cells = new ArrayList<>(List.of(machine.title));
+                duel(machine.jvmCores, Server.port(), "LEDGER,row,STRICT", "1,64")
+                        .values()
+                        .forEach(rates -> cells.add(
+                                cell(rates[0], rates[1]) + Page.format(", %.0f%%", 100 * rates[0] / rates[2])));
+                page.row(cells.toArray(String[]::new));
+            });
+        }
+        page.table("One call of a quiet counter", "Ledger", "A counter row", "Our `jump`");
         quietCalls();
     }
 
@@ -123,8 +128,7 @@ final class Duels {
             Stream<String> medians = Stream.of(nanos)
                     .map(times ->
                             Page.time((double) Arrays.stream(times).sorted().toArray()[QUIET_CALLS / 2]));
-            page.row(Stream.concat(Stream.of("One call of a quiet counter"), medians)
-                    .toArray(String[]::new));
+            page.row(medians.toArray(String[]::new));
         }
     }
 

@@ -3,13 +3,20 @@ package io.github.redisid.benchmarks;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.profile.InternalProfiler;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.IterationType;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -56,6 +63,41 @@ final class Jmh {
     Jmh threads(int threads) {
         options.threads(threads);
         return this;
+    }
+
+    Jmh on(Machine machine) {
+        options.addProfiler(Pinning.class);
+        jvmArguments.add("-D" + Pinning.CORES + "=" + machine.jvmCores);
+        return this;
+    }
+
+    /** JMH's hook into a fork. It pins the JVM only after the warm-up, so that the compiler has had both cores. */
+    public static class Pinning implements InternalProfiler {
+
+        static final String CORES = "benchmarks.cores";
+
+        @Override
+        public String getDescription() {
+            return "Pins the JVM to cores";
+        }
+
+        @Override
+        public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
+            try {
+                if (iteration.getType() == IterationType.MEASUREMENT) {
+                    Machine.pin(
+                            System.getProperty(CORES), ProcessHandle.current().pid());
+                }
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        @Override
+        public List<Result<?>> afterIteration(
+                BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+            return List.of();
+        }
     }
 
     Jmh onJedis() {

@@ -30,7 +30,7 @@ public class Ours {
     @Param("10000")
     int count;
 
-    String id = "2027010200000000041";
+    String id = "";
 
     String shop = "SH";
     LocalDate date = LocalDate.now(ZoneId.systemDefault()).minusDays(3);
@@ -40,6 +40,7 @@ public class Ours {
     public void keepSeries(App app) {
         kept = app.ids.series(table);
         kept = table.equals("VALUE") || table.equals("SCOPE") ? kept.with("shop", shop) : kept;
+        id = kept.peek();
     }
 
     @Benchmark
@@ -80,6 +81,11 @@ public class Ours {
     @Benchmark
     public List<String> nextIds(App app) {
         return app.ids.nextIds(table, count);
+    }
+
+    @Benchmark
+    public List<String> keptNextIds() {
+        return kept.nextIds(count);
     }
 
     @Benchmark

@@ -1,9 +1,8 @@
 package io.github.redisid.benchmarks;
 
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import io.github.redisid.local.LocalRedis;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
-import io.github.redisid.local.LocalRedis;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -31,8 +30,8 @@ import org.redisson.api.RIdGenerator;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
-import redis.clients.jedis.Jedis;
 
 /** The peers, each with the date cached and handed its counter directly, where we look ours up by name. */
 public class Peers {
@@ -122,17 +121,6 @@ public class Peers {
     @State(Scope.Benchmark)
     public static class Limit {
         final AtomicLong counter = new AtomicLong();
-        Jedis socket;
-
-        @Setup
-        public void open() {
-            socket = new Jedis(LocalRedis.HOST, Server.portForClients());
-        }
-
-        @TearDown
-        public void close() {
-            socket.close();
-        }
     }
 
     static Supplier<String> plainRecipe(StringRedisTemplate redis) {
@@ -146,13 +134,13 @@ public class Peers {
     }
 
     /** The least that a script can cost a caller: one that only runs HINCRBY, straight on Lettuce. */
-static Supplier<Long> bareScript(LettuceConnectionFactory factory) {
- var redis = ((RedisClient) factory.getRequiredNativeClient()).connect().sync();
- String sha = redis.scriptLoad("return redis.call('HINCRBY', KEYS[1], 'counter', '1')");
- return () -> redis.evalsha(sha, ScriptOutputType.INTEGER, "bare");
-}
+    static Supplier<Long> bareScript(LettuceConnectionFactory factory) {
+        var redis = ((RedisClient) factory.getRequiredNativeClient()).connect().sync();
+        String sha = redis.scriptLoad("return redis.call('HINCRBY', KEYS[1], 'counter', '1')");
+        return () -> redis.evalsha(sha, ScriptOutputType.INTEGER, "bare");
+    }
 
-static Supplier<String> redissonAtomicLong() {
+    static Supplier<String> redissonAtomicLong() {
         RedissonCounters redisson = new RedissonCounters();
         redisson.open();
         return () -> Long.toString(redisson.base + redisson.counter.incrementAndGet());
@@ -160,12 +148,7 @@ static Supplier<String> redissonAtomicLong() {
 
     @Benchmark
     public String redissonString(RedissonCounters redisson) {
-        return Long.toString(redissonLong(redisson));
-    }
-
-    @Benchmark
-    public long redissonLong(RedissonCounters redisson) {
-        return redisson.base + redisson.generator.nextId();
+        return Long.toString(redisson.base + redisson.generator.nextId());
     }
 
     @Benchmark
@@ -191,11 +174,5 @@ static Supplier<String> redissonAtomicLong() {
     @Benchmark
     public long atomicAdd(Limit limit) {
         return limit.counter.incrementAndGet();
-    }
-
-    /** For one thread only. */
-    @Benchmark
-    public long bareSocket(Limit limit) {
-        return limit.socket.hincrBy("bare", "counter", 1);
     }
 }

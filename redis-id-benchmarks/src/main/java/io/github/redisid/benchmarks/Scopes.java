@@ -28,6 +28,7 @@ final class Scopes {
                 "Our threads",
                 "Idle scripts/s",
                 "Keys in Redis",
+                "Their memory",
                 "Rows");
         JdbcTemplate sql = new JdbcTemplate(new DriverManagerDataSource(Server.databaseUrl()));
         // A million synced commits would only measure the disk.
@@ -61,6 +62,7 @@ final class Scopes {
                         Long.toString(threads),
                         Page.format("%.0f", (Server.scripts() - scripts) / (double) IDLE_SECONDS),
                         Page.format("%,d", Server.ask(Jedis::dbSize)),
+                        Page.format("%.0f MB", Server.usedMemory() / 1e6),
                         Page.format(
                                 "%,d",
                                 Objects.requireNonNull(

@@ -1,8 +1,10 @@
 package io.github.redisid.benchmarks;
 
 import io.github.redisid.RedisIdGenerator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.data.redis.core.script.RedisScript;
 import redis.clients.jedis.Jedis;
@@ -10,7 +12,8 @@ import redis.clients.jedis.Jedis;
 /** Redis's own time for a reservation, from {@code INFO commandstats}. */
 final class ScriptCost {
 
-    private static final int CALLS = 30_000;
+    private static final int CALLS = 3000;
+    private static final int TURNS = 21;
     private static final RedisScript<Long> BARE =
             RedisScript.of("return redis.call('HINCRBY', KEYS[1], ARGV[1], 1)", Long.class);
 
@@ -21,19 +24,30 @@ final class ScriptCost {
         try (var context = App.startWithStarter(App.TABLES)) {
             RedisIdGenerator ids = context.getBean(RedisIdGenerator.class);
             StringRedisTemplate redis = context.getBean(StringRedisTemplate.class);
-            double bare = micros(() -> redis.execute(BARE, List.of("bare"), "counter"));
-            for (List<String> row : List.of(
-                    List.of("`jump`", "STRICT"),
-                    List.of("`ledger`", "LEDGER"),
-                    List.of("`jump`, `millis` layout", "MILLIS"))) {
-                double ours = micros(() -> ids.nextId(row.get(1)));
-                page.row(row.get(0), Page.time(ours * 1000), Page.threeDigits(ours / bare) + "x");
+            List<String> titles = List.of("`jump`", "`ledger`", "`jump`, `millis` layout");
+            List<Runnable> calls = List.of(
+                    () -> ids.nextId("STRICT"),
+                    () -> ids.nextId("LEDGER"),
+                    () -> ids.nextId("MILLIS"),
+                    () -> redis.execute(BARE, List.of("bare"), "counter"));
+            double[][] micros = new double[calls.size()][TURNS];
+            for (int turn = 0; turn < TURNS; turn++) {
+                for (int i = 0; i < calls.size(); i++) {
+                    micros[i][turn] = micros(calls.get(i));
+                }
+            }
+            Stream.of(micros).forEach(Arrays::sort);
+            for (int i = 0; i < titles.size(); i++) {
+                double median = micros[i][TURNS / 2];
+                page.row(
+                        titles.get(i),
+                        Page.time(median * 1000),
+                        Page.threeDigits(median / micros[titles.size()][TURNS / 2]) + "x");
             }
         }
     }
 
     private static double micros(Runnable call) {
-        IntStream.range(0, CALLS).forEach(i -> call.run());
         Server.ask(Jedis::configResetStat);
         IntStream.range(0, CALLS).forEach(i -> call.run());
         return Server.microsPerScript();

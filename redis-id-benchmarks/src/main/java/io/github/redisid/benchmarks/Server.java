@@ -54,6 +54,14 @@ final class Server {
         ask(Jedis::flushAll);
     }
 
+    static long pid() {
+        return (long) info("server", "process_id:");
+    }
+
+    static double usedMemory() {
+        return info("memory", "used_memory:");
+    }
+
     static long scripts() {
         return (long) info("commandstats", "cmdstat_evalsha:calls=");
     }

@@ -4,7 +4,7 @@ import static io.github.redisid.benchmarks.Jmh.median;
 import static io.github.redisid.benchmarks.Jmh.ours;
 import static io.github.redisid.benchmarks.Jmh.peer;
 
-import java.util.List;
+import java.util.stream.Stream;
 import org.openjdk.jmh.util.Statistics;
 
 /** Every other way in which users call the starter. */
@@ -36,6 +36,7 @@ final class Survey {
 
     void series() {
         page.table("Patterns and series in buffered mode, 1 thread", "Case", "Rate");
+        page.row("No value", rate(ours("nextId", "PATTERN")));
         page.row("A value, in a kept series", rate(ours("keptNextId", "VALUE")));
         page.row("A value, given at each call", rate(ours("withValue", "VALUE")));
         page.row("A scope on the ledger, given at each call", rate(ours("withValue", "SCOPE")));
@@ -70,27 +71,39 @@ final class Survey {
                 "`nextId` through Jedis, 64 threads",
                 rate(ours("nextId", "STRICT").onJedis().threads(64)),
                 "");
-        page.row("`peek`", rate(ours("peek", "STRICT")), "");
+        page.row("`peek`", rate(ours("peek", "STRICT")), rate(ours("peek", "BUFFERED")));
         page.row("`parse`", rate(ours("parse", "STRICT")), "");
+        page.row("`parse` of a pattern with a value", "", rate(ours("parse", "VALUE")));
     }
 
     void batches() {
-        page.table("Time of one batch, strict", "IDs", "`nextIds`", "`nextLongIds`");
+        page.table(
+                "Time of one batch",
+                "IDs",
+                "`nextIds`",
+                "`nextLongIds`",
+                "`nextIds` on the ledger",
+                "Buffered, with a scope");
         for (int count : new int[] {100, 1_000_000}) {
             page.row(
                     Page.format("%,d", count),
                     time(ours("nextIds", "STRICT").param("count", count)),
-                    time(ours("nextLongIds", "STRICT").param("count", count)));
+                    time(ours("nextLongIds", "STRICT").param("count", count)),
+                    time(ours("nextIds", "LEDGER").param("count", count)),
+                    time(ours("keptNextIds", "SCOPE").param("count", count)));
         }
     }
 
     void applications() {
-        page.table("In an application", "Case", "Time");
-        for (String keys : List.of("strict", "buffered", "sequence")) {
-            page.row(
-                    "JPA `saveAll` of 10,000 into H2, " + keys + " keys",
-                    time(new Jmh(Entities.class, "saveAll").param("keys", keys)));
+        page.table(
+                "Inserting 5,000 entities into H2", "Way", "Strict keys", "Buffered keys", "Keys that are already set");
+        for (Entities.Way way : Entities.Way.values()) {
+            Stream<String> times = Stream.of("strict", "buffered", Entities.OWN_KEYS)
+                    .map(keys -> time(
+                            new Jmh(Entities.class, "insert").param("way", way).param("keys", keys)));
+            page.row(Stream.concat(Stream.of(way.title), times).toArray(String[]::new));
         }
+        page.table("Start-up", "Case", "Time");
         page.row("Cold start, first ID and shutdown", Page.time(new Jmh(StartUp.class, "withStarter").coldTime()));
         page.row(
                 "The same with a bare `HINCRBY` and no starter",

@@ -4,17 +4,12 @@ import io.github.redisid.ParsedId;
 import io.github.redisid.internal.settings.TableSettings;
 import io.github.redisid.internal.support.Text;
 import java.util.function.LongFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads IDs that are a prefix and a fixed number of digits. */
 final class DigitText {
 
     static final int TAILS = 1000;
-    private static final String[] TAIL = IntStream.range(0, TAILS)
-            .mapToObj(i -> Integer.toString(TAILS + i).substring(1))
-            .toArray(String[]::new);
-
     private final String table;
     private final String prefix;
     private final int length;
@@ -30,9 +25,9 @@ final class DigitText {
         this.length = length;
     }
 
-    /** Three digits, with zeros in front. */
-    static String tail(int number) {
-        return TAIL[number];
+    /** Appends three digits. */
+    static String withTail(String head, int tail) {
+        return head + (char) ('0' + tail / 100) + (char) ('0' + tail / 10 % 10) + (char) ('0' + tail % 10);
     }
 
     String write(long id) {
@@ -43,7 +38,7 @@ final class DigitText {
             head = new Head(id - tail, prefix + id / TAILS);
             lastHead = head;
         }
-        return head.text.concat(TAIL[(int) tail]);
+        return withTail(head.text, (int) tail);
     }
 
     ParsedId read(@Nullable String text, LongFunction<ParsedId> parser) {

@@ -91,8 +91,8 @@ final class PatternPrinter implements IdPrinter {
                 head = new Head(frame, counter - counter % DigitText.TAILS, start);
                 lastHead = head;
             }
-            String tail = DigitText.tail((int) (counter - head.first));
-            text = frame.after.isEmpty() ? head.text.concat(tail) : head.text + tail + frame.after;
+            text = DigitText.withTail(head.text, (int) (counter - head.first));
+            text = frame.after.isEmpty() ? text : text.concat(frame.after);
         }
         return frame.random.length == 0 ? text : withRandomDigits(text, frame.random);
     }

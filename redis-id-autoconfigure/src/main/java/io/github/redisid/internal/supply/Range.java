@@ -2,11 +2,10 @@ package io.github.redisid.internal.supply;
 
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Consecutive numbers in memory, which any thread may draw from. The inherited value is the next one. */
 @SuppressWarnings("serial")
-public final class Range extends AtomicLong {
+public final class Range extends PaddedCounter {
 
     /** The range is used up. */
     public static final long NONE = -1;

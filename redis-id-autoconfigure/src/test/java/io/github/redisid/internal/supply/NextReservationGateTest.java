@@ -27,10 +27,10 @@ class NextReservationGateTest {
     private long live(int seconds, long roundTrip, long eagerWait, long calmWait) {
         return IntStream.range(0, seconds)
                 .filter(second -> {
-                    waits.noteWait(waits.isEager() ? eagerWait : calmWait);
+                    waits.trials.noteWait(waits.trials.isEager() ? eagerWait : calmWait);
                     now += SECONDS.toNanos(1);
                     waits.noteRoundTrip(roundTrip, now);
-                    return waits.isEager();
+                    return waits.trials.isEager();
                 })
                 .count();
     }
@@ -54,7 +54,7 @@ class NextReservationGateTest {
 
     @Test
     void aThreadThatNeverComesDoesNotHoldUpTheTable() {
-        while (!waits.isEager()) {
+        while (!waits.trials.isEager()) {
             live(1, 1000, 1, 2);
         }
         for (int round = 1; round <= 2; round++) {
@@ -72,6 +72,13 @@ class NextReservationGateTest {
         assertThat(live(OFTEN, 1000, 50, 200)).isBetween(OFTEN * 3L / 4, OFTEN - 1L);
         assertThat(live(OFTEN, 1000, 5000, 100)).isBetween(1L, OFTEN / 4L);
         assertThat(live(OFTEN, 1000, 50, 200)).isGreaterThan(OFTEN * 3L / 4);
+    }
+
+    @Test
+    void aChangeInTheNumberOfCallersIsTriedAtOnce() {
+        live(OFTEN, 1000, 200, 100);
+
+        assertThat(live(20, 1000, 2000, 10_000)).isGreaterThan(10);
     }
 
     @Test
