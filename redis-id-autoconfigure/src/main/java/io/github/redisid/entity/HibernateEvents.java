@@ -68,6 +68,7 @@ final class HibernateEvents {
     /** A stateless session notes the state to insert before any callback. In other sessions it is already filled. */
     private boolean fillStateless(PreInsertEvent event) {
         Object entity = event.getEntity();
+        pathsOf(entity).forEach(path -> path.check(entity, ids));
         for (FieldPath path : pathsOf(entity)) {
             int index = Arrays.asList(event.getPersister().getPropertyNames())
                     .indexOf(path.steps().get(0).getName());

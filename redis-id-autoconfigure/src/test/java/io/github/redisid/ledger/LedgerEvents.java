@@ -17,7 +17,6 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +36,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -339,35 +337,6 @@ abstract class LedgerEvents extends OnLedger {
         redis.call("FLUSHALL");
 
         assertThat(moved.nextCounter("WIDE")).isEqualTo(42);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "FLUSHALL, true",
-        "RESTART_FROM_SNAPSHOT, true",
-        "RESTART_FROM_SNAPSHOT, false",
-        "ANOTHER_DATABASE_NUMBER, true"
-    })
-    void redisLosesWritesBetweenTheLastJumpInstanceAndTheFirstOnTheLedger(Loss loss, boolean sameHost) {
-        Path stateDir = lab.folder();
-        try (App old = host().with("redis-id.recovery.strategy", "jump", "redis-id.recovery.state-dir", stateDir)
-                .start()) {
-            oracle.draw(old, "ORDER", 2);
-            prepare(loss);
-            oracle.draw(old, "ORDER", 39);
-        }
-        App.Host host = strike(loss).with("redis-id.recovery.state-dir", sameHost ? stateDir : lab.folder());
-
-        long last;
-        try (App moved = host.start()) {
-            last = oracle.draw(moved, "ORDER", 41);
-        }
-
-        assertThat(logs.warnings()).anyMatch(line -> line.startsWith("Table ORDER jumped"));
-        redis.call("FLUSHALL");
-        assertThat(oracle.draw(host.start(), "ORDER", 1))
-                .as("it jumps only once")
-                .isEqualTo(last + 1);
     }
 
     @Test

@@ -58,7 +58,10 @@ abstract class NarrowCounterFaults extends OnLedger {
         App idle = hosts.get().start();
         App busy = hosts.get().start();
         draw(idle);
-        TABLES.forEach(table -> IntStream.range(0, 31).forEach(call -> oracle.draw(busy, table, call < 4 ? 50 : 1)));
+        oracle.draw(busy, "BUFFERED", 200);
+        // Only a busy counter has spare numbers, which shows as a row that is ahead of the last ID.
+        await().until(() ->
+                oracle.draw(busy, "ORDER", 60) > 0 && oracle.draw(busy, "ORDER", 1) % 10_000 + 2 < highestGranted());
         keepOldData.run();
         draw(busy);
 
@@ -66,6 +69,14 @@ abstract class NarrowCounterFaults extends OnLedger {
 
         draw(idle, busy, idle);
         replace(hosts, idle, busy);
+    }
+
+    private long highestGranted() {
+        return database()
+                .sql()
+                .queryForObject(
+                        "select max(granted) from redis_id_ledger where table_name = 'ORDER' and last_day is not null",
+                        Long.class);
     }
 
     private void replace(Supplier<App.Host> hosts, App... gone) {

@@ -66,7 +66,10 @@ abstract class OnLedger {
 
     long spare(String table) {
         Map<String, String> hash = redis.hash("DISTRIBUTE_ID:" + table);
-        return Long.parseLong(hash.get(today() + ":limit")) - Long.parseLong(hash.get(today()));
+        return Math.max(
+                0,
+                Long.parseLong(hash.getOrDefault(today() + ":limit", "0"))
+                        - Long.parseLong(hash.getOrDefault(today(), "0")));
     }
 
     /** Draws until the counter is busy, so that Redis holds spare numbers. */

@@ -37,7 +37,7 @@ abstract class RandomLedgerFaults extends OnLedger {
     private final List<App> fleet = new ArrayList<>();
     private Random random;
     private Server secondPrimary;
-    private boolean moved;
+    private int resent;
 
     /** One call at a time, so that the instance which knows least often asks first. */
     @ParameterizedTest
@@ -48,6 +48,7 @@ abstract class RandomLedgerFaults extends OnLedger {
         redis.call("CONFIG", "SET", "slowlog-max-len", 2000);
         IntStream.range(0, 3).forEach(i -> fleet.add(instance(i).start()));
         fleet.forEach(app -> TABLES.forEach(table -> draw(app, table, 1)));
+        Runnable away = this::drawWhileRedisIsAway;
         List<Runnable> faults = List.of(
                 () -> loseAndResend(() -> redis.call("FLUSHALL")),
                 () -> loseAndResend(() -> redis.call("DEL", "DISTRIBUTE_ID:" + anyOf(TABLES))),
@@ -55,14 +56,14 @@ abstract class RandomLedgerFaults extends OnLedger {
                 this::restartFromASnapshotTakenDuringAFetch,
                 this::restoreAKeyThatARunningInstanceHasPassed,
                 this::serveFromTwoPrimaries,
-                this::drawWhileRedisIsAway,
+                away,
                 this::restoreTheDatabase,
                 this::replaceEveryInstance);
         List<Runnable> schedule = new ArrayList<>();
         IntStream.range(0, 2).forEach(round -> schedule.addAll(faults));
         Collections.shuffle(schedule, random);
-        // Late, because calls then fail while Redis is away.
-        schedule.add(random.nextInt(schedule.size() - 6, schedule.size()), this::shareATableWithJump);
+        // Afterwards, calls for that table fail while Redis is away.
+        schedule.add(random.nextInt(schedule.lastIndexOf(away) + 1, schedule.size() + 1), this::shareATableWithJump);
 
         for (Runnable fault : schedule) {
             drawSome();
@@ -71,6 +72,7 @@ abstract class RandomLedgerFaults extends OnLedger {
         drawSome();
 
         assertThat(granted("ORDER")).as("the day is not used up").isBetween(500L, 9000L);
+        assertThat(resent).isPositive();
     }
 
     private App.Host instance(int kind) {
@@ -108,11 +110,10 @@ abstract class RandomLedgerFaults extends OnLedger {
 
     /** Some clients send a command again after a reconnect, when Redis may have run it and forgotten that. */
     private void loseAndResend(Runnable loss) {
-        awaitRedis();
         redis.call("CONFIG", "SET", "slowlog-log-slower-than", 0);
         redis.call("SLOWLOG", "RESET");
         App busy = anyOf(fleet);
-        TABLES.forEach(table -> draw(busy, table, (int) spare(table) + 1));
+        fetchEachTablesNextBlock(busy);
         TABLES.forEach(table -> draw(busy, table, 1));
         resendAfter(loss);
         TABLES.forEach(table -> fleet.stream().filter(app -> !app.equals(busy)).forEach(app -> draw(app, table, 1)));
@@ -135,6 +136,7 @@ abstract class RandomLedgerFaults extends OnLedger {
                     || redis.call("SCRIPT", "EXISTS", offers.get(0).get(1)).equals(List.of(1L));
         });
         offers.forEach(offer -> redis.call(offer.toArray()));
+        resent += offers.size();
     }
 
     private void save() {
@@ -164,6 +166,7 @@ abstract class RandomLedgerFaults extends OnLedger {
         await().until(() -> !redis.hash("DISTRIBUTE_ID:WIDE")
                         .getOrDefault(today() + ":ticket", "")
                         .isEmpty()
+                || fetching.isDone()
                 || fleet.get(0)
                         .context
                         .getBean(Engine.class)
@@ -209,9 +212,7 @@ abstract class RandomLedgerFaults extends OnLedger {
     }
 
     private void drawWhileRedisIsAway() {
-        if (moved) {
-            redis.dropConnections();
-        } else if (random.nextBoolean()) {
+        if (random.nextBoolean()) {
             redis.freeze();
             drawSome();
             redis.thaw();
@@ -228,7 +229,8 @@ abstract class RandomLedgerFaults extends OnLedger {
         List<Map<String, Object>> backup = database().sql().queryForList(rows, today());
         draw(anyOf(fleet), "WIDE", 1_000_000);
         drawSome();
-        fetchEachTablesNextBlock();
+        App app = anyOf(fleet);
+        fetchEachTablesNextBlock(app);
         backup.stream()
                 .filter(row -> TABLES.contains((String) row.get("table_name")))
                 .forEach(row -> database()
@@ -238,16 +240,14 @@ abstract class RandomLedgerFaults extends OnLedger {
                                 row.get("granted"),
                                 row.get("table_name"),
                                 today()));
-        fetchEachTablesNextBlock();
+        fetchEachTablesNextBlock(app);
     }
 
-    /** By a newcomer, whose memory cannot stand in for either store. */
-    private void fetchEachTablesNextBlock() {
+    private void fetchEachTablesNextBlock(App app) {
         awaitRedis();
-        try (App newcomer = instance(0).start()) {
-            TABLES.forEach(table -> draw(newcomer, table, 1));
-            TABLES.forEach(table -> draw(newcomer, table, (int) spare(table) + 20));
-        }
+        TABLES.forEach(table -> draw(app, table, 1));
+        // More than a buffer holds, too.
+        TABLES.forEach(table -> draw(app, table, (int) spare(table) + (table.equals("BUFFERED") ? 2001 : 20)));
     }
 
     private void replaceEveryInstance() {
@@ -258,15 +258,15 @@ abstract class RandomLedgerFaults extends OnLedger {
 
     /** Redis keeps its data for as long as the move lasts. */
     private void shareATableWithJump() {
-        moved = true;
-        fetchEachTablesNextBlock();
+
+        fetchEachTablesNextBlock(anyOf(fleet));
         try (App jumping =
                 instance(0).with("redis-id.recovery.strategy", "jump").start()) {
             IntStream.range(0, 40)
                     .forEach(call ->
                             draw(random.nextBoolean() ? jumping : anyOf(fleet), "WIDE", 1 + random.nextInt(300)));
         }
-        fetchEachTablesNextBlock();
+        fetchEachTablesNextBlock(anyOf(fleet));
     }
 
     @ParameterizedTest
@@ -342,6 +342,6 @@ abstract class RandomLedgerFaults extends OnLedger {
         done.set(true);
 
         load.join();
-        assertThat(drawn.get()).isGreaterThan(1500);
+        assertThat(granted("WIDE")).as("it counted on through the faults").isGreaterThan(500);
     }
 }

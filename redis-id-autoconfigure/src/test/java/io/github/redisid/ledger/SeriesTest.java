@@ -202,7 +202,11 @@ class SeriesTest extends OnLedger {
         thatDay.nextIds(5);
         clock.advance(Duration.ofDays(400));
 
-        Stream.of(app, host().clock(clock).start())
+        Stream.of(
+                        app,
+                        host().clock(clock)
+                                .with("redis-id.cleaner.ledger-retention", "30d", "redis-id.recovery.strategy", "none")
+                                .start())
                 .forEach(withOrWithoutTheTable -> withOrWithoutTheTable
                         .context
                         .getBean(RedisIdCleaner.class)

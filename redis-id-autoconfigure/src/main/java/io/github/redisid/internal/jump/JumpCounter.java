@@ -21,6 +21,7 @@ import io.github.redisid.internal.support.Text;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -147,14 +148,13 @@ final class JumpCounter implements Counter {
     private CompletableFuture<Reservation> request(
             CounterPosition least, long count, long restartAt, BooleanSupplier wanted) {
         Period period = least.period();
-        long now = clock.millis();
-        boolean remembered = memory.hasMarkAfter(now);
+        boolean remembered = memory.hasMarkAfter(clock.millis());
         if (remembered && name.isUsed() && name.isCurrent(period)) {
-            return send(least, count, restartAt, now);
+            return send(least, count, restartAt, false);
         }
         // No ID leaves before the index says "used", so a newcomer can always tell a deleted hash from a new table.
         return name.register(period, remembered, wanted)
-                .thenCompose(registered -> send(least, count, restartAt, clock.millis()))
+                .thenCompose(registered -> send(least, count, restartAt, false))
                 .thenCompose(reservation -> name.isUsed() || reservation.last() == 0
                         ? CompletableFuture.completedFuture(reservation)
                         : name.register(period, true, () -> true).thenApply(registered -> reservation));
@@ -176,9 +176,19 @@ final class JumpCounter implements Counter {
                 report(mark -> mark.getValue().exposed() > 0 && !mark.getKey().equals(current.field())));
     }
 
-    /** Takes nothing and registers nothing, but mends a loss. */
-    CompletableFuture<Reservation> look(Period period) {
-        return send(new CounterPosition(period, 0), 0, 0, clock.millis());
+    void recall(List<StateFile.Entry> saved) {
+        saved.stream()
+                .filter(entry -> format.periodOf(entry.field()).isPresent())
+                .forEach(entry -> memory.learn(entry.field(), entry.mark()));
+    }
+
+    private CompletableFuture<Reservation> look(Period period) {
+        return send(new CounterPosition(period, 0), 0, 0, false);
+    }
+
+    /** Takes nothing, but jumps wherever a call would. */
+    CompletableFuture<Reservation> lastLook(Period period) {
+        return send(new CounterPosition(period, 0), 0, 0, true);
     }
 
     /** Tells Redis the high of each period that this instance remembers. */
@@ -209,7 +219,8 @@ final class JumpCounter implements Counter {
         return jumps;
     }
 
-    private CompletableFuture<Reservation> send(CounterPosition least, long count, long restartAt, long now) {
+    private CompletableFuture<Reservation> send(CounterPosition least, long count, long restartAt, boolean lastLook) {
+        long now = clock.millis();
         Period period = least.period();
         if (name.mayBeRetired(period)) {
             return count > 0
@@ -235,7 +246,8 @@ final class JumpCounter implements Counter {
                 index.waitMillis(),
                 wait.waitedFor(),
                 index.settledServer(),
-                index.processTrust.isTrusted());
+                index.processTrust.isTrusted(),
+                lastLook);
         return store.reserve(
                         name.key(),
                         format,

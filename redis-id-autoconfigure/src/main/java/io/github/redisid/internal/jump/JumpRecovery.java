@@ -18,7 +18,6 @@ import io.github.redisid.internal.store.Keys;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Redis alone. After a loss a counter jumps past what running instances remember, and past the clock line.
@@ -61,7 +61,10 @@ public final class JumpRecovery implements Recovery, FormerStrategy {
 
     @Override
     public Counter open(String table, IdFormat format, boolean listed, Consumer<Reservation> listener) {
-        JumpCounter counter = counter(table, format, listed, state.take(table, listed), policy, listener);
+        List<StateFile.Entry> saved = state.take(table, listed);
+        var name = new NameRegistration(saved.isEmpty() ? table : saved.get(0).table(), format, listed, index);
+        var counter = new JumpCounter(name, format, store, index, clock, policy, listener);
+        counter.recall(saved);
         if (counter.remembers()) {
             remembering.add(counter);
             watch.reportAllSoon();
@@ -69,39 +72,25 @@ public final class JumpRecovery implements Recovery, FormerStrategy {
         return counter;
     }
 
-    private JumpCounter counter(
-            String table,
-            IdFormat format,
-            boolean listed,
-            List<StateFile.Entry> saved,
-            JumpCounter.Policy policy,
-            Consumer<Reservation> listener) {
-        var name = new NameRegistration(saved.isEmpty() ? table : saved.get(0).table(), format, listed, index);
-        var counter = new JumpCounter(name, format, store, index, clock, policy, listener);
-        saved.stream()
+    @Override
+    public long lastUse(String table, IdFormat format, boolean anyRedis) {
+        return Stream.concat(
+                        state.saved(table).stream(), anyRedis ? state.elsewhere(table, format.shape()) : Stream.empty())
                 .filter(entry -> format.periodOf(entry.field()).isPresent())
-                .forEach(entry -> counter.memory.learn(entry.field(), entry.mark()));
-        return counter;
+                .mapToLong(entry -> entry.mark().seenAt())
+                .max()
+                .orElse(0);
     }
 
     @Override
-    public Map<Period, Long> savedHighs(String table, IdFormat format, boolean anyRedis) {
-        Map<Period, Long> highs = new HashMap<>();
-        for (StateFile.Entry entry : state.saved(table, anyRedis)) {
-            format.periodOf(entry.field())
-                    .ifPresent(period -> highs.merge(period, entry.mark().counter(), Math::max));
-        }
-        return highs;
-    }
-
-    @Override
-    public CompletableFuture<Reservation> lookOnce(String table, IdFormat format, Period period) {
+    public CompletableFuture<Reservation> lookOnce(NameRegistration name, IdFormat format, Period period) {
         var forgetful = new Policy() {
             @Override
             public void learned(JumpCounter counter, boolean urgent) {}
         };
-        return counter(table, format, true, state.saved(table, true), forgetful, reply -> {})
-                .look(period);
+        var counter = new JumpCounter(name, format, store, index, clock, forgetful, reply -> {});
+        counter.recall(state.saved(name.spelling()));
+        return counter.lastLook(period);
     }
 
     @Override

@@ -97,7 +97,7 @@ final class StateKeeper {
 
     /** What an earlier run saved of the table, once. An unlisted name in another spelling is not that table. */
     List<StateFile.Entry> take(String table, boolean listed) {
-        List<StateFile.Entry> saved = savedByFoldedName.getOrDefault(TableSettings.fold(table), List.of());
+        List<StateFile.Entry> saved = saved(table);
         if (!listed && saved.stream().noneMatch(entry -> entry.table().equals(table))) {
             return List.of();
         }
@@ -105,19 +105,21 @@ final class StateKeeper {
         return saved;
     }
 
-    /** What earlier runs saved of a table that is not open. */
-    List<StateFile.Entry> saved(String table, boolean anyRedis) {
-        return Stream.of(savedByFoldedName, elsewhereByFoldedName)
-                .limit(anyRedis ? 2 : 1)
-                .flatMap(files -> files.getOrDefault(TableSettings.fold(table), List.of()).stream())
-                .toList();
+    /** What an earlier run saved of a table that is not open. */
+    List<StateFile.Entry> saved(String table) {
+        return savedByFoldedName.getOrDefault(TableSettings.fold(table), List.of());
+    }
+
+    /** What the files for other addresses hold of the table. */
+    Stream<StateFile.Entry> elsewhere(String table, String shape) {
+        long now = clock.millis();
+        return elsewhereByFoldedName.getOrDefault(TableSettings.fold(table), List.of()).stream()
+                .filter(entry -> entry.shape().equals(shape) && entry.mark().keepUntil() > now);
     }
 
     /** The counter's highest value in the other files; 0 if they have only other periods, and -1 if not the table. */
     long highElsewhere(String table, String shape, String field) {
-        long now = clock.millis();
-        return elsewhereByFoldedName.getOrDefault(TableSettings.fold(table), List.of()).stream()
-                .filter(entry -> entry.shape().equals(shape) && entry.mark().keepUntil() > now)
+        return elsewhere(table, shape)
                 .mapToLong(entry -> entry.field().equals(field) ? entry.mark().counter() : 0)
                 .max()
                 .orElse(-1);

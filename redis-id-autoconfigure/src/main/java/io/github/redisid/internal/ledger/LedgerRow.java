@@ -40,6 +40,11 @@ final class LedgerRow {
                 .thenApply(value -> new Value(value / GENERATION, value % GENERATION));
     }
 
+    /** Raises a row's counter within whichever generation it has. */
+    static CompletableFuture<Long> raise(LedgerClient ledger, RedisIdLedger.Key key, long counter) {
+        return ledger.read(key).thenCompose(value -> ledger.advance(key, value - value % GENERATION + counter, 0));
+    }
+
     @Nullable
     RedisIdException lastFailure() {
         return ledger.lastFailure();

@@ -14,10 +14,9 @@ import io.github.redisid.internal.store.BlockStore;
 import io.github.redisid.internal.support.Text;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** What the ledger knows of one table as a whole: how its counters are divided, and whether others have used it without the ledger. */
 final class LedgerTable {
@@ -72,8 +71,8 @@ final class LedgerTable {
             loading = ledger.identify()
                     .thenCompose(identified -> ledger.read(LedgerClient.fact(foldedName, "rule")))
                     .thenAccept(this::checkRule)
-                    .thenCompose(checked -> takeOver())
-                    .thenCompose(takenOver -> noteSharing(0))
+                    .thenCompose(checked -> noteSharing(0))
+                    .thenCompose(noted -> takeOverIfNew(former.lastUse(name.spelling(), format, !servedWithRedis)))
                     .thenCompose(noted -> noteSharingEnded(0));
         }
         return loading;
@@ -86,27 +85,32 @@ final class LedgerTable {
         servedWithRedis = stored != 0;
     }
 
-    /** Redis's counter may be too low to go on from, if the table has just left another strategy. */
-    private CompletableFuture<?> takeOver() {
-        if (format.isScoped()) {
-            return DONE;
-        }
-        Map<Period, Long> highs = new HashMap<>(former.savedHighs(name.spelling(), format, !servedWithRedis));
-        if (!servedWithRedis) {
-            highs.putIfAbsent(format.periodAt(clock.millis()), 0L);
-        }
-        return CompletableFuture.allOf(highs.entrySet().stream()
-                .map(high -> takeOver(high.getKey(), high.getValue()))
-                .toArray(CompletableFuture[]::new));
+    private boolean isNewSign(long usedAt) {
+        return usedAt > sharedAt + BETWEEN_SHARING_NOTES;
     }
 
-    private CompletableFuture<Long> takeOver(Period period, long savedHigh) {
-        RedisIdLedger.Key row = row(period, "", "");
-        CompletableFuture<Long> known = savedHigh == 0 ? completedFuture(0L) : ledger.read(row);
-        return known.thenCompose(granted -> savedHigh > 0 && granted >= savedHigh
-                ? known
-                : former.lookOnce(name.spelling(), format, period)
-                        .thenCompose(seen -> seen.last() == 0 ? known : ledger.advance(row, seen.last(), 0)));
+    /** Others have used the table since the ledger last saw them, and Redis may have lost their latest numbers. */
+    private CompletableFuture<?> takeOverIfNew(long usedAt) {
+        if (!isNewSign(usedAt)) {
+            return DONE;
+        }
+        long now = clock.millis();
+        return CompletableFuture.allOf(Stream.of(
+                                format.periodAt(now),
+                                format.periodAt(now - Duration.ofDays(1).toMillis()))
+                        .filter(period -> !format.isScoped())
+                        .distinct()
+                        .map(this::takeOver)
+                        .toArray(CompletableFuture[]::new))
+                .thenCompose(takenOver -> noteSharing(usedAt));
+    }
+
+    private CompletableFuture<?> takeOver(Period period) {
+        return name.ensure(format.periodAt(clock.millis()), () -> true)
+                .thenCompose(registered -> former.lookOnce(name, format, period))
+                .thenCompose(seen -> seen.last() == 0
+                        ? completedFuture(null)
+                        : LedgerRow.raise(ledger, row(period, "", ""), seen.last()));
     }
 
     private CompletableFuture<?> noteSharing(long time) {
@@ -129,8 +133,8 @@ final class LedgerTable {
         }
         long seenAt = isMoving ? clock.millis() : reply.sharedFor() == 0 ? 0 : clock.millis() - reply.sharedFor();
         CompletableFuture<?> noted = DONE;
-        if (seenAt > sharedAt + BETWEEN_SHARING_NOTES) {
-            noted = noteSharing(seenAt);
+        if (isNewSign(seenAt)) {
+            noted = takeOverIfNew(seenAt);
         } else if (unsharedAt < sharedAt && clock.millis() - sharedAt > SHARING_LASTS) {
             // Only a reply ends the sharing: an instance that has not looked knows nothing.
             noted = noteSharingEnded(clock.millis());

@@ -28,15 +28,15 @@ public final class NoRecovery implements Recovery {
     private final SharedIndex index;
     private final Clock clock;
     private final long retention;
-    private final Set<String> withPattern;
+    private final Set<String> keepingDays;
 
     public NoRecovery(ScriptRunner redis, Settings settings, Clock clock) {
         this.store = CounterStore.plain(redis);
         this.index = new SharedIndex(redis, new Keys(settings.keyPrefix()), clock, Duration.ZERO);
         this.clock = clock;
         this.retention = settings.ledgerRetention().plusDays(2).toMillis();
-        this.withPattern = settings.tables().stream()
-                .filter(table -> table.pattern() != null)
+        this.keepingDays = settings.tables().stream()
+                .filter(table -> table.pattern() != null && table.reset() == TableSettings.Reset.DAY)
                 .map(table -> TableSettings.fold(table.name()))
                 .collect(Collectors.toSet());
     }
@@ -91,9 +91,11 @@ public final class NoRecovery implements Recovery {
                 long now = clock.millis();
                 // A scope's key lasts for as long as a date in its period may be chosen.
                 long life = Math.max(1, Math.min(period.endsAt(), now + FOR_EVER) - now + retention);
+                boolean keepsDays = keepingDays.contains(TableSettings.fold(name.spelling()));
                 var lifetime = scope.isEmpty()
-                        ? new CounterRequest.Lifetime(0, withPattern.contains(TableSettings.fold(name.spelling())))
-                        : new CounterRequest.Lifetime(life, false);
+                        ? new CounterRequest.Lifetime(
+                                0, keepsDays ? format.periodAt(now - retention).field() : "")
+                        : new CounterRequest.Lifetime(life, "");
                 return store.reserve(
                                 name.key(period, scope),
                                 format,

@@ -83,7 +83,7 @@ public final class SharedIndex {
             wait.note(reply.since(), false);
         }
         if (!reply.hasReplid()) {
-            processTrust.note(reply.server(), reply.otherServer(), sentAt, System.nanoTime());
+            processTrust.note(reply.server(), reply.otherProcess(), sentAt, System.nanoTime());
         }
         if (inspected) {
             evictionPolicy = reply.evictionPolicy();

@@ -73,7 +73,7 @@ public final class Cleaner implements RedisIdCleaner {
         this.keys = new Keys(settings.keyPrefix());
         this.settings = settings;
         this.clock = clock;
-        this.pruner = new Pruner(redis, keys, new KeyScan(redis, factory, keys), mayRetire, settings.ledgerRetention());
+        this.pruner = new Pruner(redis, keys, new KeyScan(redis, factory, keys), mayRetire);
         this.locks = privateRegistry(factory, keys.lockRegistry());
     }
 

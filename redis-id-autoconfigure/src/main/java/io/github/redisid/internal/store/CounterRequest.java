@@ -25,11 +25,11 @@ public record CounterRequest(
      * How long Redis keeps a counter that nothing else records.
      *
      * @param expiresIn if not 0, the key's life from now on
-     * @param keepsDays whether every cleaner must leave the key's days for as long as a date may be chosen
+     * @param keepFrom if not empty, the oldest day that may be chosen, which every cleaner must leave
      */
-    public record Lifetime(long expiresIn, boolean keepsDays) {
+    public record Lifetime(long expiresIn, String keepFrom) {
 
-        public static final Lifetime UNTIL_CLEANED = new Lifetime(0, false);
+        public static final Lifetime UNTIL_CLEANED = new Lifetime(0, "");
     }
 
     /**
@@ -44,6 +44,8 @@ public record CounterRequest(
      * @param waitedFor the time of a loss after which the caller has already waited that long
      * @param settledServer a server that running instances have known for that long
      * @param trustProcess whether the Lua interpreter's address identifies a server that refuses INFO
+     * @param lastLook whether another strategy is about to go on from the counter
+     *
      */
     public record History(
             long opens,
@@ -60,8 +62,9 @@ public record CounterRequest(
             long waitMillis,
             long waitedFor,
             String settledServer,
-            boolean trustProcess) {
+            boolean trustProcess,
+            boolean lastLook) {
 
-        public static final History NONE = new History(0, false, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, "", false);
+        public static final History NONE = new History(0, false, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, "", false, false);
     }
 }

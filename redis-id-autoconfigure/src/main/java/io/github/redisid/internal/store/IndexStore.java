@@ -43,7 +43,7 @@ public final class IndexStore {
      *
      * @param entries a line for each one sent: the entry that now stands, or nothing where it was not admitted
      * @param since when the index was created, or first seen on this server
-     * @param otherServer whether this request found the index stamped by another server
+     * @param otherProcess whether this request found the index stamped by another process
      * @param held whether running instances still have time to register their names again
      * @param lostAt the latest {@code since} before which a running instance had used a table
      * @param alarms changes with each alarm
@@ -54,7 +54,7 @@ public final class IndexStore {
     public record Reply(
             String entries,
             long since,
-            boolean otherServer,
+            boolean otherProcess,
             boolean held,
             long lostAt,
             long alarms,

@@ -1,7 +1,6 @@
 package io.github.redisid.internal.store;
 
 import io.github.redisid.internal.client.ScriptRunner;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -26,10 +25,10 @@ final class Pruner {
     private final Keys keys;
     private final KeyScan scan;
     private final Predicate<IndexEntry> mayRetire;
-    private final Duration retention;
+
     private final AtomicLong steps = new AtomicLong();
 
-    record Prune(String cutoff, String cutoffOfKeptDays, boolean removeIfEmpty) {}
+    record Prune(String cutoff, boolean removeIfEmpty) {}
 
     record Pruned(long days, boolean empty) {}
 
@@ -38,12 +37,11 @@ final class Pruner {
 
     record Retired(String entries) {}
 
-    Pruner(ScriptRunner redis, Keys keys, KeyScan scan, Predicate<IndexEntry> mayRetire, Duration retention) {
+    Pruner(ScriptRunner redis, Keys keys, KeyScan scan, Predicate<IndexEntry> mayRetire) {
         this.redis = redis;
         this.keys = keys;
         this.scan = scan;
         this.mayRetire = mayRetire;
-        this.retention = retention;
     }
 
     /** Returns how many days it removed. */
@@ -62,8 +60,8 @@ final class Pruner {
         // The index comes first, because SCAN may be refused, or reach only one server behind a proxy.
         List<IndexEntry> indexed = retire.apply(List.of());
         AtomicInteger days = new AtomicInteger();
-        String oldestChosen = DateTimeFormatter.BASIC_ISO_DATE.format(today.minusDays(retention.toDays() + 1));
-        Prune oldDays = new Prune(cutoff, oldestChosen, false);
+
+        Prune oldDays = new Prune(cutoff, false);
         for (int from = 0; from < indexed.size(); from += IN_FLIGHT) {
             List<IndexEntry> group = indexed.subList(from, Math.min(indexed.size(), from + IN_FLIGHT));
             List<Pruned> pruned = prune(keysOf(group), oldDays, days);
@@ -74,7 +72,7 @@ final class Pruner {
                     .toList();
             if (!empty.isEmpty()) {
                 // The entry goes first: a hash that is missing although its entry stands counts as a loss.
-                prune(keysOf(retire.apply(empty)), new Prune(cutoff, oldestChosen, true), days);
+                prune(keysOf(retire.apply(empty)), new Prune(cutoff, true), days);
             }
         }
         Set<String> done = Set.copyOf(keysOf(indexed));

@@ -81,6 +81,9 @@ if changed then
   redis.call('HSET', KEYS[1],
     field, whole(counter), limitField, whole(limit), ticketField, ticket, stampField, server, floorField, whole(floor),
     generationField, whole(generation), ledgerField, whole(owner), sharedField, whole(sharedAt))
+  if not stored[4] then
+    redis.call('HDEL', KEYS[1], 'keep-from')
+  end
   if expiresIn > 0 and sharedAt == 0 then
     redis.call('PEXPIRE', KEYS[1], whole(expiresIn))
   end

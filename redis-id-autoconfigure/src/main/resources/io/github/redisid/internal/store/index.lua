@@ -74,7 +74,8 @@ end
 
 local memory = inspect and redis.pcall('INFO', 'memory')
 return {
-  entries = table.concat(standing), since = since, otherServer = otherServer, held = held, lostAt = lostAt,
-  alarms = alarms, busy = busyTables, retiredBefore = stored[7], server = replid or process, hasReplid = replid ~= nil,
+  entries = table.concat(standing), since = since, held = held, lostAt = lostAt, alarms = alarms, busy = busyTables,
+  retiredBefore = stored[7], server = replid or process, hasReplid = replid ~= nil,
+  otherProcess = otherServer and storedProcess ~= false,
   evictionPolicy = type(memory) == 'string' and string.match(memory, 'maxmemory_policy:(%S+)'),
 }

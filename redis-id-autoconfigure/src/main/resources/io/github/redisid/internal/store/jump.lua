@@ -1,9 +1,10 @@
 -- The strategy that notices when Redis may have forgotten numbers, and moves the counter past them.
 
 -- A newcomer's heartbeat must not create the hash: that would hide a flush from those who know better.
-if not (taking or storedServer or used) then
+if not (taking or storedServer or used or (lastLook and hostHigh >= 0)) then
   return { status = 'UNKNOWN' }
 end
+taking = taking or lastLook
 
 -- Step 1: has the hash lost writes?
 local replid, process = identifyServer(trustProcess)
@@ -16,6 +17,9 @@ elseif redis.call('HLEN', KEYS[1]) == 0 then
   -- A hash that another program has filled is continued. Only one that is missing is in doubt.
   loss = hostHigh >= 0 and 'OTHER_REDIS'
   suspected, lostAt = true, suspectSince
+else
+  local ledgersStamp = redis.call('HGET', KEYS[1], field .. (replid and ':server' or ':process'))
+  loss = ledgersStamp and ledgersStamp ~= (replid or process or '') and 'OTHER_SERVER'
 end
 if not replid and (loss or not server) then
   server = redis.sha1hex((server or '') .. (process or '') .. whole(now))
@@ -86,6 +90,7 @@ if cause or (taking and not stamp) then
   end
   counter, floor = start, start
   redis.call('HSET', KEYS[1], field, whole(counter), floorField, whole(floor), runField, whole(run), stampField, server)
+  redis.call('HDEL', KEYS[1], 'keep-from')
 elseif skipTo > floor then
   counter, floor = start, skipTo
   redis.call('HSET', KEYS[1], field, whole(counter), floorField, whole(floor))

@@ -4,8 +4,8 @@ if skipTo > floor then
   redis.call('HSET', KEYS[1], field, whole(counter), floorField, whole(floor))
 end
 local enough = not taking or take()
-if taking and keepsDays then
-  redis.call('HSET', KEYS[1], 'keeps-days', '1')
+if taking and keepFrom ~= '' then
+  redis.call('HSET', KEYS[1], 'keep-from', keepFrom)
 end
 if taking and expiresIn > 0 then
   redis.call('PEXPIRE', KEYS[1], whole(expiresIn))

@@ -6,7 +6,7 @@ local DAY_DETAILS = {
   [':server'] = true, [':process'] = true,
 }
 local TABLE_DETAILS = {
-  server = true, process = true, held = true, cutoff = true, ['lost-at'] = true, ['written-at'] = true, ['keeps-days'] = true,
+  server = true, process = true, held = true, cutoff = true, ['lost-at'] = true, ['written-at'] = true, ['keep-from'] = true,
 }
 
 local keyType = redis.call('TYPE', KEYS[1]).ok
@@ -14,8 +14,9 @@ if keyType ~= 'hash' or redis.call('HLEN', KEYS[1]) > MOST_FIELDS then
   return { empty = keyType == 'none' }
 end
 
-if redis.call('HGET', KEYS[1], 'keeps-days') then
-  cutoff = cutoffOfKeptDays
+local keepFrom = redis.call('HGET', KEYS[1], 'keep-from')
+if keepFrom and tonumber(keepFrom) and keepFrom < cutoff then
+  cutoff = keepFrom
 end
 
 local old, days, isTable, empty = {}, 0, false, true
