@@ -1,9 +1,9 @@
 package io.github.redisid.operations;
 
-import static org.awaitility.Awaitility.await;
-import io.github.redisid.internal.core.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.github.redisid.internal.core.Engine;
 import io.github.redisid.support.App;
 import io.github.redisid.support.Lab;
 import io.github.redisid.support.Logs;
@@ -62,19 +62,20 @@ class WithoutInfoTest {
     }
 
     @Test
-void anIndexThatAnInstanceWithInfoHasMadeAnewIsNoSignOfSeveralInterpreters() {
- App app = host().start();
- oracle.draw(app, "ORDER", 1);
+    void anIndexThatAnInstanceWithInfoHasMadeAnewIsNoSignOfSeveralInterpreters() {
+        App app = host().start();
+        oracle.draw(app, "ORDER", 1);
 
- redis.call("HDEL", "DISTRIBUTE_ID.tables", "process");
+        redis.call("HDEL", "DISTRIBUTE_ID.tables", "process");
 
- await().until(() -> redis.hash("DISTRIBUTE_ID.tables").containsKey("process"));
- long scripts = redis.scripts();
- await().until(() -> redis.scripts() > scripts + 3);
- assertThat(app.context.getBean(Engine.class).weaknesses()).isEmpty();
-}
+        await().until(() -> redis.hash("DISTRIBUTE_ID.tables").containsKey("process"));
+        long scripts = redis.scripts();
+        await().until(() -> redis.scripts() > scripts + 3);
+        assertThat(app.context.getBean(Engine.class).weaknesses()).isEmpty();
+    }
 
-@Test void instancesWithAndWithoutInfoShareATable() {
+    @Test
+    void instancesWithAndWithoutInfoShareATable() {
         List<App> fleet = List.of(host().start(), App.on(redis, lab).start());
         fleet.forEach(app -> oracle.draw(app, "ORDER", 1));
         fleet.forEach(app -> oracle.draw(app, "ORDER", 1));

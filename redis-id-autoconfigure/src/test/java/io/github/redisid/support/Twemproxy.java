@@ -61,6 +61,7 @@ public final class Twemproxy {
         Process process = new ProcessBuilder(
                         program.getPath(),
                         "--conf-file=" + config,
+                        "--output=" + log,
                         "--stats-addr=" + LocalRedis.HOST,
                         "--stats-port=" + LocalRedis.freePort())
                 .redirectErrorStream(true)

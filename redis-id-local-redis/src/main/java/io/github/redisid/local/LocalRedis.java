@@ -5,13 +5,17 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -25,6 +29,7 @@ public final class LocalRedis implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("Ready to accept connections|Sentinel ID is");
     private static final Pattern LOADING = Pattern.compile("Loading RDB produced by");
     private static final int CLUSTER_BUS_OFFSET = 10_000;
+    private static final Queue<DatagramSocket> CLAIMS = new ConcurrentLinkedQueue<>();
 
     private final Path folder;
     private final int port;
@@ -52,9 +57,18 @@ public final class LocalRedis implements AutoCloseable {
     public static int freePort() {
         return ThreadLocalRandom.current()
                 .ints(1000, 12_000, 22_000)
-                .filter(port -> isFree(port) && isFree(port + CLUSTER_BUS_OFFSET))
+                .filter(port -> isFree(port) && isFree(port + CLUSTER_BUS_OFFSET) && claim(port))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("Found no free port on " + HOST));
+    }
+
+    /** Holds the UDP port of that number, so that no JVM chooses the port again while its server is starting or killed. */
+    private static boolean claim(int port) {
+        try {
+            return CLAIMS.add(new DatagramSocket(port, InetAddress.getLoopbackAddress()));
+        } catch (SocketException taken) {
+            return false;
+        }
     }
 
     public static boolean isFree(int port) {
