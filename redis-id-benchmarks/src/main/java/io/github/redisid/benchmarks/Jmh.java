@@ -66,7 +66,7 @@ final class Jmh {
     }
 
     Jmh on(Machine machine) {
-        options.addProfiler(Pinning.class);
+        options.addProfiler(Pinning.class.getName());
         jvmArguments.add("-D" + Pinning.CORES + "=" + machine.jvmCores);
         return this;
     }

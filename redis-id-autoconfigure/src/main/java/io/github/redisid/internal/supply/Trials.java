@@ -11,6 +11,10 @@ final class Trials {
     private static final long SETTLING = MILLISECONDS.toNanos(15);
 
     private static final int MOST_TURNS_BETWEEN_TRIALS = 64;
+    private static final int FEWEST_SAMPLES = 10;
+
+    /** Waits that change by this factor start a trial at once, or end a bad one early. */
+    private static final double CLEAR_CHANGE = 1.4;
 
     /** Eager waiting takes CPU from other work, so it must win clearly. */
     private static final double EAGER_COST = 1.15;
@@ -26,7 +30,8 @@ final class Trials {
     private int turnsBetweenTrials = 1;
     private int turnsUntilTrial = 1;
     private double usualWait;
-    private double callersAtLastTrial;
+    private double lastWait = Double.MAX_VALUE;
+    private double waitAtLastTrial;
 
     boolean isEager() {
         return eager;
@@ -40,37 +45,38 @@ final class Trials {
     /** For one thread at a time. */
     void advanceTo(long now) {
         int samples = waits;
-        if (now - stageStarted < (settled ? TURN - SETTLING : SETTLING) || samples == 0) {
+        if (now - stageStarted < (settled ? TURN - SETTLING : SETTLING) || samples < FEWEST_SAMPLES) {
             return;
         }
-        if (settled) {
-            endTurn((double) waited / samples, (double) waited / (now - stageStarted));
+        double meanWait = (double) waited / samples;
+        boolean isTrial = turnsUntilTrial == 0;
+        boolean ends = settled || (isTrial && eager && meanWait > usualWait * CLEAR_CHANGE);
+        if (ends && isTrial) {
+            endTrial(meanWait);
+        } else if (ends) {
+            endUsualTurn(meanWait);
         }
-        settled = !settled;
+        settled = !ends;
         stageStarted = now;
         waited = 0;
         waits = 0;
     }
 
-    /** The longer a way holds, the rarer the trials, until the number of callers changes. */
-    private void endTurn(double meanWait, double callers) {
-        if (turnsUntilTrial > 0) {
-            if (callers > 3 * callersAtLastTrial || 3 * callers < callersAtLastTrial) {
-                turnsBetweenTrials = 1;
-                turnsUntilTrial = 1;
-                usualWait = meanWait;
-            }
-            // One pause of the process must not make the way in use look slow.
-            usualWait = Math.min(meanWait, usualWait * 1.25);
-            if (--turnsUntilTrial == 0) {
-                callersAtLastTrial = callers;
-                eager = !eager;
-            }
-            return;
-        }
+    private void endUsualTurn(double meanWait) {
+        // The better of two, so that one pause of the process does not count.
+        usualWait = Math.min(meanWait, lastWait);
+        lastWait = meanWait;
+        boolean loadChanged = usualWait > waitAtLastTrial * CLEAR_CHANGE || usualWait * CLEAR_CHANGE < waitAtLastTrial;
+        turnsUntilTrial = loadChanged ? 0 : turnsUntilTrial - 1;
+        eager = eager != (turnsUntilTrial == 0);
+    }
+
+    /** The longer a way holds, the rarer the trials. */
+    private void endTrial(double meanWait) {
         boolean trialWon = eager ? meanWait * EAGER_COST < usualWait : meanWait < usualWait * EAGER_COST;
         eager = eager == trialWon;
-        usualWait = trialWon ? meanWait : usualWait;
+        waitAtLastTrial = trialWon ? meanWait : usualWait;
+        lastWait = waitAtLastTrial;
         turnsBetweenTrials = trialWon ? 2 : Math.min(4 * turnsBetweenTrials, MOST_TURNS_BETWEEN_TRIALS);
         turnsUntilTrial = turnsBetweenTrials;
     }

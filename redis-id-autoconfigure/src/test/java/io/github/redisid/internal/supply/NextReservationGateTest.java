@@ -23,11 +23,12 @@ class NextReservationGateTest {
 
     private long now = System.nanoTime();
 
-    /** Lets that many seconds pass, with a call in each, and returns in how many the callers waited eagerly. */
+    /** Lets that many seconds pass, with calls in each, and returns in how many the callers waited eagerly. */
     private long live(int seconds, long roundTrip, long eagerWait, long calmWait) {
         return IntStream.range(0, seconds)
                 .filter(second -> {
-                    waits.trials.noteWait(waits.trials.isEager() ? eagerWait : calmWait);
+                    IntStream.range(0, 100)
+                            .forEach(call -> waits.trials.noteWait(waits.trials.isEager() ? eagerWait : calmWait));
                     now += SECONDS.toNanos(1);
                     waits.noteRoundTrip(roundTrip, now);
                     return waits.trials.isEager();
@@ -75,10 +76,10 @@ class NextReservationGateTest {
     }
 
     @Test
-    void aChangeInTheNumberOfCallersIsTriedAtOnce() {
+    void aChangeOfLoadIsTriedAtOnce() {
         live(OFTEN, 1000, 200, 100);
 
-        assertThat(live(20, 1000, 2000, 10_000)).isGreaterThan(10);
+        assertThat(live(30, 1000, 2000, 10_000)).isGreaterThan(15);
     }
 
     @Test
