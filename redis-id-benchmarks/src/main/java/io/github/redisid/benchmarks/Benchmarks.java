@@ -31,7 +31,7 @@ public final class Benchmarks {
             System.setProperty(Server.PORT, Integer.toString(redis.port()));
             System.setProperty(Server.FOLDER, folder.toString());
             System.setProperty(Server.DATABASE, database.url);
-            Duels duels = new Duels(page, comparison.chart);
+            Duels duels = new Duels(page);
             Map<String, Part> parts = new LinkedHashMap<>();
             parts.put("machines", duels::machines);
             parts.put("networks", duels::networks);

@@ -27,11 +27,9 @@ final class Duels {
     private static final Duration RELAY_OVERHEAD = Duration.ofNanos(120_000);
 
     private final Page page;
-    private final Chart chart;
 
-    Duels(Page page, Chart chart) {
+    Duels(Page page) {
         this.page = page;
-        this.chart = chart;
     }
 
     void machines() throws IOException, InterruptedException {
@@ -52,18 +50,8 @@ final class Duels {
                 double[] lone = results.values().iterator().next();
                 cells.add(Page.threeDigits(lone[3] / Math.max(lone[1], lone[2])) + "x");
                 page.row(cells.toArray(String[]::new));
-                if (machine == Machine.FREE) {
-                    results.forEach(this::addToChart);
-                }
             });
         }
-    }
-
-    private void addToChart(int threads, double[] rates) {
-        Map<String, Double> bars = new LinkedHashMap<>(Map.of("redis-id", rates[0]));
-        bars.put("plain recipe", rates[1]);
-        bars.put("Redisson RAtomicLong", rates[2]);
-        chart.add("strict nextId, " + Comparison.threadsText(threads), bars);
     }
 
     void networks() throws IOException, InterruptedException {

@@ -97,6 +97,8 @@ public class Entities {
     public void open() {
         context = App.start(
                 List.of(App.WithStarter.class, WithLibraries.class),
+                "mybatis-plus.global-config.banner=false",
+                "logging.level.org.mybatis=error",
                 "spring.jpa.properties.hibernate.jdbc.batch_size=100",
                 "redis-id.tables.ROW.mode=" + (keys.equals(OWN_KEYS) ? "strict" : keys));
         context.getBean(SqlSessionTemplate.class).getConfiguration().addMapper(Mapper.class);

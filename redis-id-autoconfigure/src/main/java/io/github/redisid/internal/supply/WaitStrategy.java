@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Decides how one table's callers wait.
  *
  * <p>Waiting <em>eagerly</em> means keeping a group of callers together for the next round trip and, with a nearby Redis,
- * yielding for a moment before parking. That doubles the rate where a core is free, and halves it where none is, so {@link Trials}
+ * letting them yield for a moment before they park. That doubles the rate where a core is free, and halves it where none is, so {@link Trials}
  * decides.
  */
 public final class WaitStrategy {
@@ -37,6 +37,8 @@ public final class WaitStrategy {
     private final AtomicReference<@Nullable NextReservationGate> watched = new AtomicReference<>();
     final Trials trials = new Trials();
     private volatile boolean distant = true;
+
+    /** Of the group that is being kept together, or 0. A lone caller never yields: beside other work that halves its rate. */
     private volatile int groupSize;
 
     // The quickest round trip counts: slow ones mostly show busy cores, and not a distant Redis.
@@ -64,8 +66,8 @@ public final class WaitStrategy {
     }
 
     NextReservationGate gate(int calls, Runnable sendNext) {
-        groupSize = Math.min(calls, LARGEST_GROUP);
         boolean holds = trials.isEager() && calls >= LARGE_GROUP;
+        groupSize = holds ? Math.min(calls, LARGEST_GROUP) : 0;
         NextReservationGate gate = new NextReservationGate(holds, sendNext);
         // A thread that gets no CPU must not hold up the table. One alarm serves whichever gate is then the latest.
         if (holds && watched.getAndSet(gate) == null) {
@@ -81,7 +83,7 @@ public final class WaitStrategy {
             throws InterruptedException, ExecutionException, TimeoutException {
         long spent = 0;
         long limit = 2 * SHORT_ROUND_TRIP + YIELD_FOR_EACH_CALLER * groupSize;
-        while (trials.isEager() && !distant && !result.isDone() && spent < limit) {
+        while (groupSize > 0 && !distant && !result.isDone() && spent < limit) {
             Thread.yield();
             spent = System.nanoTime() - start;
         }
