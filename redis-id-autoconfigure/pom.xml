@@ -16,6 +16,8 @@
     <module.name>io.github.redisid</module.name>
     <!-- The tests are short-lived, so the optimising compiler would only take their CPU. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- Left to the profile "long", so that a plain verify stays under five minutes. -->
+    <slow.tests>%regex[.*/(DataLoss|Cluster|MillisLayout|WithoutInfo|RandomLedgerFaults|LossDuringAMove)Test.class]</slow.tests>
   </properties>
 
   <dependencies>
@@ -226,6 +228,10 @@
         <configuration>
           <!-- The tests mostly wait for servers. -->
           <forkCount>3</forkCount>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${slow.tests}</exclude>
+          </excludes>
         </configuration>
       </plugin>
       <plugin>
@@ -243,9 +249,12 @@
   </build>
 
   <profiles>
-    <!-- Also runs the tests named *IT, which take long or need MariaDB and PostgreSQL installed. -->
+    <!-- Also runs the slow tests, and those named *IT, which take long or need MariaDB and PostgreSQL installed. -->
     <profile>
       <id>long</id>
+      <properties>
+        <slow.tests>none</slow.tests>
+      </properties>
       <build>
         <plugins>
           <plugin>
