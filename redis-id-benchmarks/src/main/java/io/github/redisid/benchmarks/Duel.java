@@ -4,8 +4,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.github.redisid.RedisIdGenerator;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +29,12 @@ public final class Duel {
 
     static final String RESULT = "result ";
 
-    private static final int WARM_UP_MILLIS = 750;
-    private static final int TURN_MILLIS = 400;
-    private static final int TURNS = 5;
+    private static final int WARM_UP_MILLIS = 400;
+    private static final int MOST_WARM_UPS = 8;
+    private static final int QUIET_COMPILER_MILLIS = 300;
+    private static final int TURN_MILLIS = 300;
+    private static final int LONE_TURN_MILLIS = 40;
+    private static final int MEASURED_MILLIS = 2100;
 
     private Duel() {}
 
@@ -47,16 +53,13 @@ public final class Duel {
                         switch (name) {
                             case "recipe" -> Peers.plainRecipe(context.getBean(StringRedisTemplate.class));
                             case "redisson" -> Peers.redissonAtomicLong();
-                            case "script" -> Peers.bareScript(context.getBean(LettuceConnectionFactory.class));
+                            case "checks" -> Limits.checks(context.getBean(LettuceConnectionFactory.class));
+                            case "parking" -> Limits.parking();
                             case "row" -> row.open();
                             default -> () -> ids.nextId(name);
                         });
             }
-            for (int threads : new int[] {16, 1, 64, 1}) {
-                for (Supplier<?> contender : contenders.values()) {
-                    rate(contender, threads, WARM_UP_MILLIS);
-                }
-            }
+            warmUp(contenders.values());
             // Only now, so that the compiler has had both cores.
             Machine.pin(arguments[2], ProcessHandle.current().pid());
             for (int threads : threadCounts) {
@@ -67,15 +70,32 @@ public final class Duel {
         System.exit(0);
     }
 
+    private static void warmUp(Collection<Supplier<?>> contenders) throws InterruptedException {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int round = 0; round < MOST_WARM_UPS; round++) {
+            long before = compiler.getTotalCompilationTime();
+            for (int threads : new int[] {16, 1, 64, 1}) {
+                for (Supplier<?> contender : contenders) {
+                    rate(contender, threads, WARM_UP_MILLIS);
+                }
+            }
+            if (compiler.getTotalCompilationTime() - before < QUIET_COMPILER_MILLIS) {
+                return;
+            }
+        }
+    }
+
+    /** A machine's speed drifts within a second, so turns are as short as the threads allow. */
     private static String medians(List<Supplier<?>> contenders, int threads) throws InterruptedException {
-        double[][] rates = new double[contenders.size()][TURNS];
-        for (int turn = 0; turn < TURNS; turn++) {
+        int millis = threads == 1 ? LONE_TURN_MILLIS : TURN_MILLIS;
+        double[][] rates = new double[contenders.size()][MEASURED_MILLIS / millis];
+        for (int turn = 0; turn < rates[0].length; turn++) {
             for (int i = 0; i < rates.length; i++) {
-                rates[i][turn] = rate(contenders.get(i), threads, TURN_MILLIS);
+                rates[i][turn] = rate(contenders.get(i), threads, millis);
             }
         }
         return Stream.of(rates)
-                .map(turns -> Page.format("%.0f", Arrays.stream(turns).sorted().toArray()[TURNS / 2]))
+                .map(turns -> Page.format("%.0f", Arrays.stream(turns).sorted().toArray()[turns.length / 2]))
                 .collect(Collectors.joining(" "));
     }
 

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Strict mode and the ledger beside their peers, on several kinds of machine and network.  */
+/** Strict mode and the ledger beside their peers, on several kinds of machine and network. */
 final class Duels {
 
     private static final int QUIET_CALLS = 500;
@@ -34,24 +34,34 @@ final class Duels {
 
     void machines() throws IOException, InterruptedException {
         page.table(
-                "Strict mode on loopback: our rate, and our ratio to the better of the plain recipe and Redisson's `RAtomicLong`",
+                "Strict mode on loopback: our rate, and our ratio to the plain recipe and to Redisson's `RAtomicLong`",
                 "Cores",
                 "1 thread",
                 "16 threads",
                 "64 threads",
-                "256 threads",
-                "A bare script's ratio, 1 thread");
+                "256 threads");
+        List<String[]> limits = new ArrayList<>();
         for (Machine machine : Machine.values()) {
             machine.run(() -> {
-                Map<Integer, double[]> results =
-                        duel(machine.jvmCores, Server.port(), "STRICT,recipe,redisson,script", "1,16,64,256");
                 List<String> cells = new ArrayList<>(List.of(machine.title));
-                results.values().forEach(rates -> cells.add(cell(rates[0], Math.max(rates[1], rates[2]))));
-                double[] lone = results.values().iterator().next();
-                cells.add(Page.threeDigits(lone[3] / Math.max(lone[1], lone[2])) + "x");
+                List<String> limit = new ArrayList<>(cells);
+                duel(machine.jvmCores, Server.port(), "STRICT,recipe,redisson,checks,parking", "1,16,64,256")
+                        .forEach((threads, rates) -> {
+                            cells.add(cell(rates[0], rates[1]) + ", " + Page.threeDigits(rates[0] / rates[2]) + "x");
+                            limit.add(cell(rates[threads == 1 ? 3 : 4], rates[1]));
+                        });
                 page.row(cells.toArray(String[]::new));
+                limits.add(limit.toArray(String[]::new));
             });
         }
+        page.table(
+                "What bounds those rates, with its ratio to the plain recipe",
+                "Cores",
+                "The checks alone, 1 thread",
+                "Parking alone, 16 threads",
+                "64 threads",
+                "256 threads");
+        limits.forEach(page::row);
     }
 
     void networks() throws IOException, InterruptedException {

@@ -1,8 +1,6 @@
 package io.github.redisid.benchmarks;
 
 import io.github.redisid.local.LocalRedis;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.ScriptOutputType;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -30,7 +28,6 @@ import org.redisson.api.RIdGenerator;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** The peers, each with the date cached and handed its counter directly, where we look ours up by name. */
@@ -131,13 +128,6 @@ public class Peers {
     @Benchmark
     public String plainRecipe(Template template) {
         return template.recipe.get();
-    }
-
-    /** The least that a script can cost a caller: one that only runs HINCRBY, straight on Lettuce. */
-    static Supplier<Long> bareScript(LettuceConnectionFactory factory) {
-        var redis = ((RedisClient) factory.getRequiredNativeClient()).connect().sync();
-        String sha = redis.scriptLoad("return redis.call('HINCRBY', KEYS[1], 'counter', '1')");
-        return () -> redis.evalsha(sha, ScriptOutputType.INTEGER, "bare");
     }
 
     static Supplier<String> redissonAtomicLong() {
