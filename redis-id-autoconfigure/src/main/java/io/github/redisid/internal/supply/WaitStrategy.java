@@ -17,29 +17,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides how one table's callers wait.
  *
- * <p>Waiting <em>eagerly</em> means keeping a group of callers together for the next round trip and, with a nearby Redis,
- * letting them yield for a moment before they park. That doubles the rate where a core is free, and halves it where none is, so {@link Trials}
- * decides.
+ * <p>Waiting <em>eagerly</em> means keeping a group of callers together for the next round trip, and letting them yield before
+ * they park. That multiplies the rate where a core is free, and can halve it where none is, so {@link Trials} decides.
  */
 public final class WaitStrategy {
 
     private static final long SHORT_ROUND_TRIP = MICROSECONDS.toNanos(150);
     private static final long ROUND_TRIP_MEMORY = SECONDS.toNanos(10);
 
-    /** About one switch between threads, which a large group needs for each of its callers in each round. */
-    private static final long YIELD_FOR_EACH_CALLER = MICROSECONDS.toNanos(3);
+    /** A yield lasts until the other callers have had their turn, so a count suits a group of any size where a time does not. */
+    private static final int FEWEST_YIELDS = 8;
 
-    private static final int LARGEST_GROUP = 1000;
     private static final int LARGE_GROUP = 4;
-    private static final long LONGEST_GATE_MILLIS = 2;
+    private static final long GATE_CHECK_MILLIS = 4;
 
     private final ScheduledExecutorService timer;
     private final AtomicReference<@Nullable NextReservationGate> watched = new AtomicReference<>();
     final Trials trials = new Trials();
     private volatile boolean distant = true;
 
-    /** Of the group that is being kept together, or 0. A lone caller never yields: beside other work that halves its rate. */
-    private volatile int groupSize;
+    /** Whether a group is being kept together. A lone caller never yields: beside other work that halves its rate. */
+    private volatile boolean grouped;
 
     // The quickest round trip counts: slow ones mostly show busy cores, and not a distant Redis.
     private long quickest = Long.MAX_VALUE;
@@ -67,14 +65,26 @@ public final class WaitStrategy {
 
     NextReservationGate gate(int calls, Runnable sendNext) {
         boolean holds = trials.isEager() && calls >= LARGE_GROUP;
-        groupSize = holds ? Math.min(calls, LARGEST_GROUP) : 0;
+        grouped = holds;
         NextReservationGate gate = new NextReservationGate(holds, sendNext);
-        // A thread that gets no CPU must not hold up the table. One alarm serves whichever gate is then the latest.
         if (holds && watched.getAndSet(gate) == null) {
-            timer.schedule(
-                    () -> Objects.requireNonNull(watched.getAndSet(null)).openNow(), LONGEST_GATE_MILLIS, MILLISECONDS);
+            watch(gate);
         }
         return gate;
+    }
+
+    /** A thread that gets no CPU must not hold up the table. One alarm serves all gates: it opens one that no other has followed. */
+    private void watch(NextReservationGate gate) {
+        timer.schedule(
+                () -> {
+                    if (watched.compareAndSet(gate, null)) {
+                        gate.openNow();
+                    } else {
+                        watch(Objects.requireNonNull(watched.get()));
+                    }
+                },
+                GATE_CHECK_MILLIS,
+                MILLISECONDS);
     }
 
     /** The start lies before the sending, which on a shared core is where most of the time goes. */
@@ -82,8 +92,8 @@ public final class WaitStrategy {
     void await(CompletableFuture<?> result, long start, Duration timeout)
             throws InterruptedException, ExecutionException, TimeoutException {
         long spent = 0;
-        long limit = 2 * SHORT_ROUND_TRIP + YIELD_FOR_EACH_CALLER * groupSize;
-        while (groupSize > 0 && !distant && !result.isDone() && spent < limit) {
+        long leastNanos = distant ? 0 : 2 * SHORT_ROUND_TRIP;
+        for (int yields = 0; grouped && !result.isDone() && (yields < FEWEST_YIELDS || spent < leastNanos); yields++) {
             Thread.yield();
             spent = System.nanoTime() - start;
         }
