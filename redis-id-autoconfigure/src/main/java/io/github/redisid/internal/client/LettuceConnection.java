@@ -1,10 +1,16 @@
 package io.github.redisid.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisConnectionStateListener;
-import io.lettuce.core.ScriptOutputType;
+import io.lettuce.core.RedisFuture;
 import io.lettuce.core.api.StatefulConnection;
-import io.lettuce.core.api.async.RedisScriptingAsyncCommands;
+import io.lettuce.core.api.async.BaseRedisAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.NestedMultiOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -14,30 +20,39 @@ final class LettuceConnection {
 
     private final StatefulConnection<?, ?> owned;
     private final StatefulConnection<?, ?> toPrimary;
-    private final RedisScriptingAsyncCommands<byte[], byte[]> redis;
+    private final BaseRedisAsyncCommands<byte[], byte[]> redis;
 
     /** On a Cluster, {@code owned} follows redirections, and {@code toPrimary} is its connection to one node. */
     LettuceConnection(
             StatefulConnection<?, ?> owned,
             StatefulConnection<?, ?> toPrimary,
-            RedisScriptingAsyncCommands<byte[], byte[]> redis) {
+            BaseRedisAsyncCommands<byte[], byte[]> redis) {
         this.owned = owned;
         this.toPrimary = toPrimary;
         this.redis = redis;
     }
 
     void run(ScriptCall call) {
-        byte[][] keys = {call.key};
-        call.attempt(() -> redis.<List<Object>>evalsha(call.script.sha(), ScriptOutputType.MULTI, keys, call.arguments)
-                .whenComplete((reply, failure) -> {
-                    if (failure == null || RedisError.of(failure) != RedisError.NO_SCRIPT) {
-                        finish(call, reply, failure);
-                        return;
-                    }
-                    call.attempt(() -> redis.<List<Object>>eval(
-                                    call.script.text(), ScriptOutputType.MULTI, keys, call.arguments)
-                            .whenComplete((second, failed) -> finish(call, second, failed)));
-                }));
+        call.attempt(() -> send(CommandType.EVALSHA, call.script.sha(), call).whenComplete((reply, failure) -> {
+            if (failure == null || RedisError.of(failure) != RedisError.NO_SCRIPT) {
+                finish(call, reply, failure);
+                return;
+            }
+            call.attempt(() -> send(CommandType.EVAL, call.script.text(), call)
+                    .whenComplete((second, failed) -> finish(call, second, failed)));
+        }));
+    }
+
+    /** Lettuce's own {@code evalsha} would copy each argument through a buffer of its own. */
+    private RedisFuture<List<Object>> send(CommandType type, String script, ScriptCall call) {
+        var arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE)
+                .add(script.getBytes(UTF_8))
+                .add(1)
+                .addKey(call.key);
+        for (byte[] argument : call.arguments) {
+            arguments.add(argument);
+        }
+        return redis.dispatch(type, new NestedMultiOutput<>(ByteArrayCodec.INSTANCE), arguments);
     }
 
     private static void finish(ScriptCall call, @Nullable List<Object> reply, @Nullable Throwable failure) {

@@ -2,7 +2,7 @@ package io.github.redisid.internal.format;
 
 import java.time.Duration;
 
-/** How a counter moves. Each type has a Lua file of its name. */
+/** How a counter moves. Each type has Lua files of its name. */
 public enum CounterType {
     /** Counts up from 0. */
     COUNT(1, "digits"),

@@ -1,8 +1,10 @@
 package io.github.redisid.internal.jump;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.redisid.internal.format.CounterPosition;
+import io.github.redisid.internal.format.CounterType;
 import io.github.redisid.internal.format.IdFormat;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.format.Reservation;
@@ -54,11 +56,22 @@ final class JumpCounter implements Counter {
     private volatile @Nullable Usual usual;
     private volatile JumpCount jumps = JumpCount.NONE;
 
-    /** The shortcut serves a counter that has just been in order. The whole script runs now and then, for what only it reports. */
-    private record Usual(Period period, long since) {
+    /**
+     * The shortcut serves a counter that has just been in order. The whole script runs ten times a second, for what only it
+     * reports, and because only it records the time of the last write.
+     *
+     * @param time Redis's, in the reply that came at {@code since}
+     */
+    private record Usual(Period period, long time, long since) {
 
-        boolean serves(Period other) {
-            return System.nanoTime() - since < MILLISECONDS.toNanos(BETWEEN_OFFERS) && period.equals(other);
+        private static final long LASTS = MILLISECONDS.toNanos(100);
+
+        boolean serves(Period other, long now) {
+            return now - since < LASTS && period.equals(other);
+        }
+
+        long redisTime(long now) {
+            return time + NANOSECONDS.toMillis(now - since);
         }
     }
 
@@ -103,33 +116,32 @@ final class JumpCounter implements Counter {
     @Override
     public CompletableFuture<Reservation> reserve(Period period, long count, BooleanSupplier wanted) {
         Usual known = usual;
+        long now = System.nanoTime();
         if (count == 0
                 || known == null
-                || !known.serves(period)
+                || !known.serves(period, now)
                 || !name.isCurrent(period)
                 || !index.processTrust.isTrusted()) {
             return request(new CounterPosition(period, 0), count, 0, wanted);
         }
         HighWaterMark high = memory.get(period);
-        var request = new Shortcut.Request(
-                period.field(),
-                Long.toString(count),
-                high.counter(),
-                format.capacity(),
-                Long.toString(high.run()),
-                high.floor(),
-                Shortcut.NO_LEDGER);
-        return store.tryShortcut(name.key(), request).thenCompose(reply -> {
-            if (reply.counter() == 0) {
-                usual = null;
-                return request(new CounterPosition(period, 0), count, 0, wanted);
-            }
-            memory.learn(period.field(), high.movedTo(reply.counter(), reply.timeOrLimit()));
-            policy.learned(this, false);
-            var reservation = new Reservation(period, true, reply.counter(), high.floor(), high.generation());
-            listener.accept(reservation);
-            return CompletableFuture.completedFuture(reservation);
-        });
+        CounterType type = format.counterType();
+        long unit = type.unit;
+        var request = Shortcut.Request.of(
+                period.field(), count, high.counter() / unit, format.capacity(), high.run(), high.floor() / unit);
+        return store.tryShortcut(name.key(), type, request, high.counter() % unit)
+                .thenCompose(reply -> {
+                    if (reply.last() == 0) {
+                        usual = null;
+                        return request(new CounterPosition(period, 0), count, 0, wanted);
+                    }
+                    long last = reply.last() * unit + reply.detail();
+                    memory.learn(period.field(), high.movedTo(last, known.redisTime(now)));
+                    policy.learned(this, false);
+                    var reservation = new Reservation(period, true, last, high.floor(), high.generation());
+                    listener.accept(reservation);
+                    return CompletableFuture.completedFuture(reservation);
+                });
     }
 
     @Override
@@ -259,12 +271,9 @@ final class JumpCounter implements Counter {
                         history)
                 .thenApply(reply -> {
                     learn(period, reply, high);
-                    if (count > 0
-                            && reply.status() == CounterReply.Status.OK
-                            && reply.hasTime()
-                            && unit == 1
-                            && name.isUsed()) {
-                        usual = new Usual(period, System.nanoTime());
+                    if (count > 0 && reply.status() == CounterReply.Status.OK && reply.hasTime() && name.isUsed()) {
+
+                        usual = new Usual(period, reply.time(), System.nanoTime());
                     }
                     return Replies.toReservation(name.spelling(), format, period, count, reply, listener);
                 });

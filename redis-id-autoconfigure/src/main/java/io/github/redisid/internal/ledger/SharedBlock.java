@@ -61,20 +61,14 @@ final class SharedBlock {
                 || !processTrust.isTrusted()) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
-        var request = new Shortcut.Request(
-                period.field(),
-                Long.toString(count),
-                seen.last(),
-                table.format.capacity(),
-                Long.toString(seen.generation()),
-                seen.floor(),
-                lowWater);
-        return watched(store.tryShortcut(table.name.key(period, scope), request))
+        var request = Shortcut.Request.of(
+                period.field(), count, seen.last(), table.format.capacity(), seen.generation(), seen.floor());
+        return watched(store.tryShortcut(table.name.key(period, scope), request, lowWater))
                 .handle((reply, failure) -> {
-                    boolean taken = failure == null && reply.counter() > 0;
-                    limit = taken ? reply.timeOrLimit() : 0;
+                    boolean taken = failure == null && reply.last() > 0;
+                    limit = taken ? reply.detail() : 0;
                     return taken
-                            ? Optional.of(known.taken(seen.generation(), reply.counter(), seen.floor()))
+                            ? Optional.of(known.taken(seen.generation(), reply.last(), seen.floor()))
                             : Optional.empty();
                 });
     }

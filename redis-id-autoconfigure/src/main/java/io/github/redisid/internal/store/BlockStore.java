@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class BlockStore {
 
     private static final RecordScript<Request, Reply> BLOCK =
-            new RecordScript<>(Request.class, Reply.class, "server", "block");
+            new RecordScript<>(Request.class, Reply.class, "server", "identity", "block");
 
     private final ScriptRunner redis;
 
@@ -95,7 +95,7 @@ public final class BlockStore {
         });
     }
 
-    public CompletableFuture<Shortcut.Reply> tryShortcut(String key, Shortcut.Request request) {
-        return Shortcut.run(redis, key, request);
+    public CompletableFuture<Shortcut.Reply> tryShortcut(String key, Shortcut.Request request, long lowWater) {
+        return Shortcut.BLOCK.run(redis, key, new Shortcut.BlockRequest(request, lowWater));
     }
 }

@@ -5,7 +5,6 @@ import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.CounterType;
 import io.github.redisid.internal.format.IdFormat;
 import java.util.EnumMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -19,12 +18,12 @@ public final class CounterStore {
 
     private CounterStore(ScriptRunner redis, String strategy) {
         this.redis = redis;
-        for (CounterType type : CounterType.values()) {
-            String file = type.name().toLowerCase(Locale.ROOT);
-            scripts.put(
-                    type,
-                    new RecordScript<>(CounterRequest.class, CounterReply.class, "server", "counter", file, strategy));
-        }
+        scripts.put(CounterType.COUNT, script("server", "identity", "counter", "count", strategy));
+        scripts.put(CounterType.MILLIS, script("server", "identity", "sequence", "counter", "millis", strategy));
+    }
+
+    private static RecordScript<CounterRequest, CounterReply> script(String... files) {
+        return new RecordScript<>(CounterRequest.class, CounterReply.class, files);
     }
 
     /** Counters that jump after a loss. */
@@ -67,7 +66,11 @@ public final class CounterStore {
                 });
     }
 
-    public CompletableFuture<Shortcut.Reply> tryShortcut(String key, Shortcut.Request request) {
-        return Shortcut.run(redis, key, request);
+    /** For a counter under {@code jump}. The request's high is in the type's units, and the sequence is the remainder. */
+    public CompletableFuture<Shortcut.Reply> tryShortcut(
+            String key, CounterType type, Shortcut.Request request, long highSequence) {
+        return type == CounterType.COUNT
+                ? Shortcut.COUNT.run(redis, key, request)
+                : Shortcut.MILLIS.run(redis, key, new Shortcut.MillisRequest(request, highSequence));
     }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 public final class IndexStore {
 
     private static final RecordScript<Request, Reply> INDEX =
-            new RecordScript<>(Request.class, Reply.class, "server", "index");
+            new RecordScript<>(Request.class, Reply.class, "server", "identity", "index");
 
     private final ScriptRunner redis;
     private final Keys keys;

@@ -39,13 +39,27 @@ final class RecordScript<Q extends Record, R extends Record> {
 
     /** Joins the named Lua files, which lie beside this class. */
     RecordScript(Class<Q> requestType, Class<R> replyType, String... files) {
+        this(requestType, replyType, "local function run()\n", files, "end\nlocal reply = run()\n", "reply.");
+    }
+
+    /** For a script that has no early return. It sets a local for each component of the reply, which spares Redis a function and a table. */
+    static <Q extends Record, R extends Record> RecordScript<Q, R> withLocalReply(
+            Class<Q> requestType, Class<R> replyType, String... files) {
+        String locals = Stream.of(replyType.getRecordComponents())
+                .map(RecordComponent::getName)
+                .collect(Collectors.joining(", ", "local ", "\n"));
+        return new RecordScript<>(requestType, replyType, locals, files, "", "");
+    }
+
+    private RecordScript(
+            Class<Q> requestType, Class<R> replyType, String head, String[] files, String tail, String replyPrefix) {
         List<String> locals = new ArrayList<>();
         declare(requestType, locals);
         this.arguments = locals.size();
         this.replyType = replyType;
-        this.script = Script.of("local function run()\n" + String.join("", locals)
+        this.script = Script.of(head + String.join("", locals)
                 + Stream.of(files).map(RecordScript::read).collect(Collectors.joining())
-                + "end\nlocal reply = run()\nreturn " + toArray("reply", replyType));
+                + tail + "return " + toArray(replyPrefix, replyType));
     }
 
     private static void declare(Class<?> record, List<String> locals) {
@@ -68,12 +82,13 @@ final class RecordScript<Q extends Record, R extends Record> {
         }
     }
 
-    private static String toArray(String table, Class<?> type) {
+    private static String toArray(String prefix, Class<?> type) {
         StringJoiner array = new StringJoiner(", ", "{ ", " }");
         for (RecordComponent component : SHAPES.get(type).components) {
-            String value = table + "." + component.getName();
-            array.add(value + (component.getType().isRecord() ? " and " + toArray(value, component.getType()) : "")
-                    + " or 0");
+            String value = prefix + component.getName();
+            array.add(
+                    value + (component.getType().isRecord() ? " and " + toArray(value + ".", component.getType()) : "")
+                            + " or 0");
         }
         return array.toString();
     }

@@ -1,36 +1,46 @@
 package io.github.redisid.internal.store;
 
-import io.github.redisid.internal.client.ScriptRunner;
-import java.util.concurrent.CompletableFuture;
-
 /**
- * The usual request, in a script that does nothing else. It takes the numbers if the counter is as the caller last saw it,
- * on the same server. In any other case it changes nothing, and the caller runs its strategy's whole script.
+ * The usual request, in scripts that do nothing else. They take the numbers if the counter is as the caller last saw it,
+ * on the same server. In any other case they change nothing, and the caller runs its strategy's whole script.
  */
 public final class Shortcut {
 
-    public static final long NO_LEDGER = -1;
-
-    private static final RecordScript<Request, Reply> SCRIPT =
-            new RecordScript<>(Request.class, Reply.class, "server", "shortcut");
+    static final RecordScript<Request, Reply> COUNT =
+            RecordScript.withLocalReply(Request.class, Reply.class, "identity", "in-order", "count-shortcut");
+    static final RecordScript<MillisRequest, Reply> MILLIS = RecordScript.withLocalReply(
+            MillisRequest.class, Reply.class, "server", "identity", "sequence", "in-order", "millis-shortcut");
+    static final RecordScript<BlockRequest, Reply> BLOCK =
+            RecordScript.withLocalReply(BlockRequest.class, Reply.class, "identity", "block-shortcut");
 
     /**
-     * What must hold for the numbers to be taken.
+     * What must hold for the numbers to be taken. What a script only compares or passes on is text, which it need not parse.
      *
      * @param high the counter is at least this
+     * @param most the counter is at most this, so that the numbers fit
      * @param version the counter's run; with a ledger, its generation
      * @param floor the counter's floor, so that the caller misses no skip
-     * @param lowWater at least this many numbers stay in the ledger's block; or {@link #NO_LEDGER}
      */
-    public record Request(
-            String field, String count, long high, long capacity, String version, long floor, long lowWater) {}
+    public record Request(String field, String count, long high, long most, String version, String floor) {
 
-    /** The counter is 0 if nothing was taken. The other value is Redis's time or, with a ledger, the block's limit. */
-    public record Reply(long counter, long timeOrLimit) {}
+        public static Request of(String field, long count, long high, long capacity, long version, long floor) {
+            return new Request(
+                    field, Long.toString(count), high, capacity - count, Long.toString(version), Long.toString(floor));
+        }
+    }
+
+    record MillisRequest(Request request, long highSequence) {}
+
+    /** At least {@code lowWater} numbers must stay in the block. */
+    record BlockRequest(Request request, long lowWater) {}
+
+    /**
+     * Where the counter stands.
+     *
+     * @param last the last number taken, or 0 if none was
+     * @param detail the sequence of a {@code millis} counter; with a ledger, the block's limit
+     */
+    public record Reply(long last, long detail) {}
 
     private Shortcut() {}
-
-    static CompletableFuture<Reply> run(ScriptRunner redis, String key, Request request) {
-        return SCRIPT.run(redis, key, request);
-    }
 }
