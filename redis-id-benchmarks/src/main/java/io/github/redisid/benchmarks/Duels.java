@@ -76,9 +76,10 @@ final class Duels {
             try (Relay relay =
                     new Relay(Server.port(), Duration.ofNanos(micros * 1000).minus(RELAY_OVERHEAD))) {
                 List<String> cells = new ArrayList<>(List.of(micros / 1000.0 + " ms"));
-                duel(Machine.BOTH, relay.port(), "STRICT,recipe", "1,8,64,256")
-                        .forEach((threads, rates) -> cells.add(cell(rates[0], rates[1]) + " of "
-                                + Page.threeDigits(threads * 1e6 / micros / rates[1]) + "x"));
+                Map<Integer, double[]> results = duel(Machine.BOTH, relay.port(), "STRICT,recipe", "1,8,64,256");
+                double roundTrips = results.values().iterator().next()[1];
+                results.forEach((threads, rates) -> cells.add(
+                        cell(rates[0], rates[1]) + " of " + Page.threeDigits(threads * roundTrips / rates[1]) + "x"));
                 page.row(cells.toArray(String[]::new));
             }
         }

@@ -31,13 +31,18 @@ public final class WaitStrategy {
     private static final int LARGE_GROUP = 4;
     private static final long GATE_CHECK_MILLIS = 4;
 
+    /** So large a group fills a round trip without the callers whose core is busy, and soon goes on without them. */
+    private static final int CROWD = 32;
+
+    private static final long CROWD_PATIENCE = MICROSECONDS.toNanos(100);
+
     private final ScheduledExecutorService timer;
     private final AtomicReference<@Nullable NextReservationGate> watched = new AtomicReference<>();
     final Trials trials = new Trials();
     private volatile boolean distant = true;
 
-    /** Whether a group is being kept together. A lone caller never yields: beside other work that halves its rate. */
-    private volatile boolean grouped;
+    /** Of the group that is being kept together, or 0. A lone caller never yields: beside other work that halves its rate. */
+    private volatile int groupSize;
 
     // The quickest round trip counts: slow ones mostly show busy cores, and not a distant Redis.
     private long quickest = Long.MAX_VALUE;
@@ -65,7 +70,7 @@ public final class WaitStrategy {
 
     NextReservationGate gate(int calls, Runnable sendNext) {
         boolean holds = trials.isEager() && calls >= LARGE_GROUP;
-        grouped = holds;
+        groupSize = holds ? calls : 0;
         NextReservationGate gate = new NextReservationGate(holds, sendNext);
         if (holds && watched.getAndSet(gate) == null) {
             watch(gate);
@@ -93,7 +98,12 @@ public final class WaitStrategy {
             throws InterruptedException, ExecutionException, TimeoutException {
         long spent = 0;
         long leastNanos = distant ? 0 : 2 * SHORT_ROUND_TRIP;
-        for (int yields = 0; grouped && !result.isDone() && (yields < FEWEST_YIELDS || spent < leastNanos); yields++) {
+        NextReservationGate ahead = groupSize >= CROWD ? watched.get() : null;
+        for (int yields = 0; groupSize > 0 && !result.isDone() && (yields < FEWEST_YIELDS || spent < leastNanos); yields++) {
+            if (ahead != null && spent > CROWD_PATIENCE) {
+                ahead.openNow();
+                ahead = null;
+            }
             Thread.yield();
             spent = System.nanoTime() - start;
         }
