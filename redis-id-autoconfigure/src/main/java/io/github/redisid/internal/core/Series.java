@@ -89,7 +89,8 @@ final class Series implements IdSeries {
 
     @Override
     public List<String> nextIds(int count) {
-        List<String> ids = new ArrayList<>(checked(count));
+        checkBatch(count);
+        List<String> ids = new ArrayList<>(count);
         if (count > 0) {
             IdPrinter printer = bound().printer;
             CounterPosition first = open().take(count);
@@ -102,7 +103,8 @@ final class Series implements IdSeries {
 
     @Override
     public long[] nextLongIds(int count) {
-        long[] ids = new long[checked(count)];
+        checkBatch(count);
+        long[] ids = new long[count];
         if (count > 0) {
             IdPrinter printer = bound().printer;
             printer.requireLong();
@@ -114,16 +116,15 @@ final class Series implements IdSeries {
         return ids;
     }
 
-    private int checked(int count) {
+    /** Values and a date are checked by binding them, also for an empty batch. */
+    private void checkBatch(int count) {
         if (count < 0 || count > MAX_BATCH) {
             throw new IllegalArgumentException(
                     Text.format("A batch of %,d IDs is out of range. Ask for 0 to %,d at a time.", count, MAX_BATCH));
         }
         if (!values.isEmpty() || date != null) {
-            // So that an empty batch checks them too.
             bound();
         }
-        return count;
     }
 
     @Override

@@ -72,7 +72,7 @@ final class LedgerTable {
                     .thenCompose(identified -> ledger.read(LedgerClient.fact(foldedName, "rule")))
                     .thenAccept(this::checkRule)
                     .thenCompose(checked -> noteSharing(0))
-                    .thenCompose(noted -> takeOverIfNew(former.lastUse(name.spelling(), format, !servedWithRedis)))
+                    .thenCompose(noted -> takeOverFromFormer())
                     .thenCompose(noted -> noteSharingEnded(0));
         }
         return loading;
@@ -89,19 +89,20 @@ final class LedgerTable {
         return usedAt > sharedAt + BETWEEN_SHARING_NOTES;
     }
 
+    private CompletableFuture<?> takeOverFromFormer() {
+        long usedAt = former.lastUse(name.spelling(), format, !servedWithRedis);
+        return isNewSign(usedAt) ? takeOverRecent(usedAt) : DONE;
+    }
+
     /** Others have used the table since the ledger last saw them, and Redis may have lost their latest numbers. */
-    private CompletableFuture<?> takeOverIfNew(long usedAt) {
-        if (!isNewSign(usedAt)) {
-            return DONE;
-        }
+    private CompletableFuture<?> takeOverRecent(long usedAt) {
         long now = clock.millis();
-        return CompletableFuture.allOf(Stream.of(
-                                format.periodAt(now),
-                                format.periodAt(now - Duration.ofDays(1).toMillis()))
-                        .filter(period -> !format.isScoped())
-                        .distinct()
-                        .map(this::takeOver)
-                        .toArray(CompletableFuture[]::new))
+        Stream<Period> recent = format.isScoped()
+                ? Stream.empty()
+                : Stream.of(
+                        format.periodAt(now),
+                        format.periodAt(now - Duration.ofDays(1).toMillis()));
+        return CompletableFuture.allOf(recent.distinct().map(this::takeOver).toArray(CompletableFuture[]::new))
                 .thenCompose(takenOver -> noteSharing(usedAt));
     }
 
@@ -134,7 +135,7 @@ final class LedgerTable {
         long seenAt = isMoving ? clock.millis() : reply.sharedFor() == 0 ? 0 : clock.millis() - reply.sharedFor();
         CompletableFuture<?> noted = DONE;
         if (isNewSign(seenAt)) {
-            noted = takeOverIfNew(seenAt);
+            noted = takeOverRecent(seenAt);
         } else if (unsharedAt < sharedAt && clock.millis() - sharedAt > SHARING_LASTS) {
             // Only a reply ends the sharing: an instance that has not looked knows nothing.
             noted = noteSharingEnded(clock.millis());

@@ -61,12 +61,17 @@ public final class NoRecovery implements Recovery {
         private final IdFormat format;
         private final String scope;
         private final Consumer<Reservation> listener;
+        private final boolean keepsDays;
+
+        /** Kept, because the format remembers one period only, which should be the current one. */
+        private volatile Period oldestKept = Period.NONE;
 
         PlainCounter(NameRegistration name, IdFormat format, String scope, Consumer<Reservation> listener) {
             this.name = name;
             this.format = format;
             this.scope = scope;
             this.listener = listener;
+            this.keepsDays = keepingDays.contains(TableSettings.fold(name.spelling()));
         }
 
         @Override
@@ -89,13 +94,6 @@ public final class NoRecovery implements Recovery {
             Period period = least.period();
             return name.ensure(period, wanted).thenCompose(registered -> {
                 long now = clock.millis();
-                // A scope's key lasts for as long as a date in its period may be chosen.
-                long life = Math.max(1, Math.min(period.endsAt(), now + FOR_EVER) - now + retention);
-                boolean keepsDays = keepingDays.contains(TableSettings.fold(name.spelling()));
-                var lifetime = scope.isEmpty()
-                        ? new CounterRequest.Lifetime(
-                                0, keepsDays ? format.periodAt(now - retention).field() : "")
-                        : new CounterRequest.Lifetime(life, "");
                 return store.reserve(
                                 name.key(period, scope),
                                 format,
@@ -103,11 +101,28 @@ public final class NoRecovery implements Recovery {
                                 count,
                                 restartAt,
                                 now,
-                                lifetime,
+                                lifetime(period, now),
                                 CounterRequest.History.NONE)
                         .thenApply(reply ->
                                 Replies.toReservation(name.spelling(), format, period, count, reply, listener));
             });
+        }
+
+        private CounterRequest.Lifetime lifetime(Period period, long now) {
+            if (!scope.isEmpty()) {
+                // A scope's key lasts for as long as a date in its period may be chosen.
+                return new CounterRequest.Lifetime(
+                        Math.max(1, Math.min(period.endsAt(), now + FOR_EVER) - now + retention), "");
+            }
+            if (!keepsDays) {
+                return CounterRequest.Lifetime.UNTIL_CLEANED;
+            }
+            Period oldest = oldestKept;
+            if (!oldest.contains(now - retention)) {
+                oldest = format.periodAt(now - retention);
+                oldestKept = oldest;
+            }
+            return new CounterRequest.Lifetime(0, oldest.field());
         }
     }
 }

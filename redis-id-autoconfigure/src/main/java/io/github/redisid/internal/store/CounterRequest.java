@@ -6,7 +6,6 @@ package io.github.redisid.internal.store;
  * @param count how many numbers to take; 0 only looks
  * @param skipTo raises the counter to this first, if it is lower
  * @param restartAt if not 0, sets the counter to {@code skipTo} even if it is higher, unless its generation has reached this
- *
  * @param now the caller's time, for a Redis that refuses TIME
  * @param history what the caller knows of the counter's past; the script that never jumps ignores it
  */
@@ -45,7 +44,6 @@ public record CounterRequest(
      * @param settledServer a server that running instances have known for that long
      * @param trustProcess whether the Lua interpreter's address identifies a server that refuses INFO
      * @param lastLook whether another strategy is about to go on from the counter
-     *
      */
     public record History(
             long opens,
