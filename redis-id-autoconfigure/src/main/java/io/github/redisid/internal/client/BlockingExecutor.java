@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.redisid.internal.support.Threads;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,7 +50,10 @@ final class BlockingExecutor implements ScriptExecutor {
             if (call.isDone()) {
                 return;
             }
-            reply = eval(connection.scriptingCommands(), call);
+            RedisScriptingCommands redis = connection.scriptingCommands();
+            reply = call.script.returnsNumber()
+                    ? Collections.singletonList(eval(redis, call, ReturnType.INTEGER))
+                    : eval(redis, call, ReturnType.MULTI);
         } catch (RuntimeException e) {
             lateFailure = call.isDone() && RedisError.of(e) == RedisError.BROKEN ? e : null;
             throw e;
@@ -63,17 +67,18 @@ final class BlockingExecutor implements ScriptExecutor {
         return lateFailure;
     }
 
-    private static @Nullable List<Object> eval(RedisScriptingCommands redis, ScriptCall call) {
+    @SuppressWarnings("TypeParameterUnusedInFormals") // As in the methods that it calls.
+    private static <T> @Nullable T eval(RedisScriptingCommands redis, ScriptCall call, ReturnType type) {
         byte[][] keyAndArguments = new byte[1 + call.arguments.length][];
         keyAndArguments[0] = call.key;
         System.arraycopy(call.arguments, 0, keyAndArguments, 1, call.arguments.length);
         try {
-            return redis.evalSha(call.script.sha(), ReturnType.MULTI, 1, keyAndArguments);
+            return redis.evalSha(call.script.sha(), type, 1, keyAndArguments);
         } catch (RuntimeException e) {
             if (RedisError.of(e) != RedisError.NO_SCRIPT) {
                 throw e;
             }
-            return redis.eval(call.script.text().getBytes(UTF_8), ReturnType.MULTI, 1, keyAndArguments);
+            return redis.eval(call.script.text().getBytes(UTF_8), type, 1, keyAndArguments);
         }
     }
 

@@ -130,12 +130,11 @@ final class JumpCounter implements Counter {
         var request = Shortcut.Request.of(
                 period.field(), count, high.counter() / unit, format.capacity(), high.run(), high.floor() / unit);
         return store.tryShortcut(name.key(), type, request, high.counter() % unit)
-                .thenCompose(reply -> {
-                    if (reply.last() == 0) {
+                .thenCompose(last -> {
+                    if (last == 0) {
                         usual = null;
                         return request(new CounterPosition(period, 0), count, 0, wanted);
                     }
-                    long last = reply.last() * unit + reply.detail();
                     memory.learn(period.field(), high.movedTo(last, known.redisTime(now)));
                     policy.learned(this, false);
                     var reservation = new Reservation(period, true, last, high.floor(), high.generation());
@@ -272,7 +271,6 @@ final class JumpCounter implements Counter {
                 .thenApply(reply -> {
                     learn(period, reply, high);
                     if (count > 0 && reply.status() == CounterReply.Status.OK && reply.hasTime() && name.isUsed()) {
-
                         usual = new Usual(period, reply.time(), System.nanoTime());
                     }
                     return Replies.toReservation(name.spelling(), format, period, count, reply, listener);

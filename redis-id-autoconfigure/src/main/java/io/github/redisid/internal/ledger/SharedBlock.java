@@ -64,12 +64,12 @@ final class SharedBlock {
         var request = Shortcut.Request.of(
                 period.field(), count, seen.last(), table.format.capacity(), seen.generation(), seen.floor());
         return watched(store.tryShortcut(table.name.key(period, scope), request, lowWater))
-                .handle((reply, failure) -> {
-                    boolean taken = failure == null && reply.last() > 0;
-                    limit = taken ? reply.detail() : 0;
-                    return taken
-                            ? Optional.of(known.taken(seen.generation(), reply.last(), seen.floor()))
-                            : Optional.empty();
+                .handle((last, failure) -> {
+                    if (failure == null && last > 0) {
+                        return Optional.of(known.taken(seen.generation(), last, seen.floor()));
+                    }
+                    limit = 0;
+                    return Optional.empty();
                 });
     }
 

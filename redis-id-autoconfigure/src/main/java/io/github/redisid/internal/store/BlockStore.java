@@ -95,7 +95,10 @@ public final class BlockStore {
         });
     }
 
-    public CompletableFuture<Shortcut.Reply> tryShortcut(String key, Shortcut.Request request, long lowWater) {
-        return Shortcut.BLOCK.run(redis, key, new Shortcut.BlockRequest(request, lowWater));
+    /** Returns the last number taken, or 0. */
+    public CompletableFuture<Long> tryShortcut(String key, Shortcut.Request request, long lowWater) {
+        return Shortcut.BLOCK
+                .run(redis, key, new Shortcut.BlockRequest(request, lowWater))
+                .thenApply(Shortcut.Reply::last);
     }
 }

@@ -66,11 +66,16 @@ public final class CounterStore {
                 });
     }
 
-    /** For a counter under {@code jump}. The request's high is in the type's units, and the sequence is the remainder. */
-    public CompletableFuture<Shortcut.Reply> tryShortcut(
+    /**
+     * For a counter under {@code jump}. The request's high is in the type's units, and the sequence is the remainder. Returns
+     * the last number taken, or 0.
+     */
+    public CompletableFuture<Long> tryShortcut(
             String key, CounterType type, Shortcut.Request request, long highSequence) {
         return type == CounterType.COUNT
-                ? Shortcut.COUNT.run(redis, key, request)
-                : Shortcut.MILLIS.run(redis, key, new Shortcut.MillisRequest(request, highSequence));
+                ? Shortcut.COUNT.run(redis, key, request).thenApply(Shortcut.Reply::last)
+                : Shortcut.MILLIS
+                        .run(redis, key, new Shortcut.MillisRequest(request, highSequence))
+                        .thenApply(reply -> reply.millisecond() * type.unit + reply.sequence());
     }
 }

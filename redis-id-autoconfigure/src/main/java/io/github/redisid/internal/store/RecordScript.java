@@ -39,27 +39,43 @@ final class RecordScript<Q extends Record, R extends Record> {
 
     /** Joins the named Lua files, which lie beside this class. */
     RecordScript(Class<Q> requestType, Class<R> replyType, String... files) {
-        this(requestType, replyType, "local function run()\n", files, "end\nlocal reply = run()\n", "reply.");
+        this(
+                requestType,
+                replyType,
+                false,
+                "local function run()\n",
+                join(files) + "end\nlocal reply = run()\nreturn " + toArray("reply.", replyType));
     }
 
-    /** For a script that has no early return. It sets a local for each component of the reply, which spares Redis a function and a table. */
+    /**
+     * For a script that has no early return, and whose reply is all numbers. It sets a local for each, which spares Redis a
+     * function and a table. A single number is returned without an array, which is quicker again.
+     */
     static <Q extends Record, R extends Record> RecordScript<Q, R> withLocalReply(
             Class<Q> requestType, Class<R> replyType, String... files) {
-        String locals = Stream.of(replyType.getRecordComponents())
+        List<String> names = Stream.of(replyType.getRecordComponents())
                 .map(RecordComponent::getName)
-                .collect(Collectors.joining(", ", "local ", "\n"));
-        return new RecordScript<>(requestType, replyType, locals, files, "", "");
+                .toList();
+        boolean single = names.size() == 1;
+        String reply = single ? names.get(0) + " or 0" : toArray("", replyType);
+        return new RecordScript<>(
+                requestType,
+                replyType,
+                single,
+                "local " + String.join(", ", names) + "\n",
+                join(files) + "return " + reply);
     }
 
-    private RecordScript(
-            Class<Q> requestType, Class<R> replyType, String head, String[] files, String tail, String replyPrefix) {
+    private RecordScript(Class<Q> requestType, Class<R> replyType, boolean returnsNumber, String head, String body) {
         List<String> locals = new ArrayList<>();
         declare(requestType, locals);
         this.arguments = locals.size();
         this.replyType = replyType;
-        this.script = Script.of(head + String.join("", locals)
-                + Stream.of(files).map(RecordScript::read).collect(Collectors.joining())
-                + tail + "return " + toArray(replyPrefix, replyType));
+        this.script = Script.of(head + String.join("", locals) + body, returnsNumber);
+    }
+
+    private static String join(String... files) {
+        return Stream.of(files).map(RecordScript::read).collect(Collectors.joining());
     }
 
     private static void declare(Class<?> record, List<String> locals) {

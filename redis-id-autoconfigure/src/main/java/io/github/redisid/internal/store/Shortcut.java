@@ -8,8 +8,8 @@ public final class Shortcut {
 
     static final RecordScript<Request, Reply> COUNT =
             RecordScript.withLocalReply(Request.class, Reply.class, "identity", "in-order", "count-shortcut");
-    static final RecordScript<MillisRequest, Reply> MILLIS = RecordScript.withLocalReply(
-            MillisRequest.class, Reply.class, "server", "identity", "sequence", "in-order", "millis-shortcut");
+    static final RecordScript<MillisRequest, MillisReply> MILLIS = RecordScript.withLocalReply(
+            MillisRequest.class, MillisReply.class, "server", "identity", "sequence", "in-order", "millis-shortcut");
     static final RecordScript<BlockRequest, Reply> BLOCK =
             RecordScript.withLocalReply(BlockRequest.class, Reply.class, "identity", "block-shortcut");
 
@@ -34,13 +34,11 @@ public final class Shortcut {
     /** At least {@code lowWater} numbers must stay in the block. */
     record BlockRequest(Request request, long lowWater) {}
 
-    /**
-     * Where the counter stands.
-     *
-     * @param last the last number taken, or 0 if none was
-     * @param detail the sequence of a {@code millis} counter; with a ledger, the block's limit
-     */
-    public record Reply(long last, long detail) {}
+    /** The last number taken, or 0 if none was. */
+    record Reply(long last) {}
+
+    /** Both are 0 if no number was taken. */
+    record MillisReply(long millisecond, long sequence) {}
 
     private Shortcut() {}
 }

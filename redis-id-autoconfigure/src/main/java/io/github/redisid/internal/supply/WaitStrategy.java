@@ -99,7 +99,9 @@ public final class WaitStrategy {
         long spent = 0;
         long leastNanos = distant ? 0 : 2 * SHORT_ROUND_TRIP;
         NextReservationGate ahead = groupSize >= CROWD ? watched.get() : null;
-        for (int yields = 0; groupSize > 0 && !result.isDone() && (yields < FEWEST_YIELDS || spent < leastNanos); yields++) {
+        for (int yields = 0;
+                groupSize > 0 && !result.isDone() && (yields < FEWEST_YIELDS || spent < leastNanos);
+                yields++) {
             if (ahead != null && spent > CROWD_PATIENCE) {
                 ahead.openNow();
                 ahead = null;

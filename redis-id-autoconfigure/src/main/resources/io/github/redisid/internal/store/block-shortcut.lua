@@ -5,5 +5,5 @@ local stored = redis.call('HMGET', KEYS[1],
 local counter, limit = tonumber(stored[1]), tonumber(stored[5]) or 0
 if counter and counter >= high and counter <= most and counter + count + lowWater <= limit
   and (stored[2] or '0') == floor and stored[3] == version and stored[4] == (replid or process) then
-  last, detail = redis.call('HINCRBY', KEYS[1], field, count), limit
+  last = redis.call('HINCRBY', KEYS[1], field, count)
 end

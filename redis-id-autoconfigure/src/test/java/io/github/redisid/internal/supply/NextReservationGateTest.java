@@ -8,6 +8,9 @@ import static org.awaitility.Awaitility.await;
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.Period;
 import io.github.redisid.internal.support.Threads;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +22,7 @@ class NextReservationGateTest {
     private static final int OFTEN = 10_000;
 
     private final AtomicInteger sent = new AtomicInteger();
-    private final WaitStrategy waits = new WaitStrategy(Threads.scheduler("test"));
+    private WaitStrategy waits = new WaitStrategy(Threads.scheduler("test"));
 
     private long now = System.nanoTime();
 
@@ -66,6 +69,25 @@ class NextReservationGateTest {
             gate.arrive();
             assertThat(sent).hasValue(round);
         }
+    }
+
+    @Test
+    void aCrowdGoesOnWithoutAThreadThatNeverComes() throws Exception {
+        ScheduledExecutorService timer = Threads.scheduler("test");
+        CompletableFuture<?> done = new CompletableFuture<>();
+        // Keeps the alarm from opening the gate.
+        timer.execute(done::join);
+        waits = new WaitStrategy(timer);
+        while (!waits.trials.isEager()) {
+            live(1, 1000, 1, 2);
+        }
+        NextReservationGate gate = waits.gate(OFTEN, () -> done.complete(null));
+        assertThat(gate.expect()).isTrue();
+        gate.arrive();
+        assertThat(done).isNotDone();
+
+        waits.await(done, System.nanoTime() - SECONDS.toNanos(1), Duration.ofSeconds(10));
+        assertThat(done).isDone();
     }
 
     @Test

@@ -1,0 +1,165 @@
+package io.github.redisid.internal.store;
+
+import static java.util.concurrent.TimeUnit.DAYS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisid.internal.client.ScriptRunner;
+import io.github.redisid.internal.format.CounterType;
+import io.github.redisid.internal.support.Threads;
+import io.github.redisid.local.LocalRedis;
+import io.github.redisid.support.Lab;
+import io.github.redisid.support.Server;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+
+/** A short script takes numbers from a counter that is in order. With any one field changed or missing, it must write nothing. */
+class ShortcutRulesTest {
+
+    private static final String KEY = "DISTRIBUTE_ID:ORDER";
+
+    /** Ahead of Redis's clock, so that the sequence alone moves. */
+    private static final long TOMORROW = System.currentTimeMillis() + DAYS.toMillis(1);
+
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    private final Server redis = lab.redis();
+    private final ScriptRunner runner = connect();
+
+    private ScriptRunner connect() {
+        var factory = new JedisConnectionFactory(
+                new RedisStandaloneConfiguration(LocalRedis.HOST, redis.port()),
+                JedisClientConfiguration.builder().build());
+        factory.afterPropertiesSet();
+        lab.closeLater(factory::destroy);
+        return new ScriptRunner(factory, Duration.ofSeconds(30), Threads.scheduler("test"));
+    }
+
+    private void store(long counter) {
+        String server = redis.text("INFO", "replication").replaceFirst("(?s).*master_replid:(\\w+).*", "$1");
+        redis.call("HSET", KEY, "f", counter, "f:floor", 40, "f:run", 7, "f:stamp", server, "f:sequence", 500);
+        redis.call("HSET", KEY, "f:generation", 7, "f:server", server, "f:limit", 200);
+    }
+
+    /** Five numbers, for a caller who has seen the counter at {@code high}. */
+    private static Shortcut.Request five(long high, long capacity) {
+        return Shortcut.Request.of("f", 5, high, capacity, 7, 40);
+    }
+
+    private CompletableFuture<Long> count() {
+        return CounterStore.jumping(runner).tryShortcut(KEY, CounterType.COUNT, five(100, 150), 0);
+    }
+
+    private CompletableFuture<Long> millis(long high) {
+        return CounterStore.jumping(runner).tryShortcut(KEY, CounterType.MILLIS, five(high, Long.MAX_VALUE), 500);
+    }
+
+    private CompletableFuture<Long> block(long capacity) {
+        return new BlockStore(runner).tryShortcut(KEY, five(100, capacity), 20);
+    }
+
+    private void assertDeclinesWith(String field, String value, Supplier<CompletableFuture<Long>> shortcut) {
+        if (value == null) {
+            redis.call("HDEL", KEY, field);
+        } else {
+            redis.call("HSET", KEY, field, value);
+        }
+        Map<String, String> before = redis.hash(KEY);
+
+        assertThat(shortcut.get().join()).isZero();
+        assertThat(redis.hash(KEY)).isEqualTo(before);
+    }
+
+    @Test
+    void aCounterInOrderGivesItsNumbersUpToTheLast() {
+        store(100);
+        assertThat(count().join()).isEqualTo(105);
+        store(145);
+        assertThat(count().join()).isEqualTo(150);
+        assertThat(redis.hash(KEY)).containsEntry("f", "150");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "f,",
+        "f,99",
+        "f,146",
+        "f,text",
+        "f:floor,41",
+        "f:floor,",
+        "f:run,8",
+        "f:run,",
+        "f:stamp,other",
+        "f:stamp,",
+        "held,1"
+    })
+    void aCounterOutOfOrderIsLeftAlone(String field, String value) {
+        store(100);
+        assertDeclinesWith(field, value, this::count);
+    }
+
+    @Test
+    void aMillisCounterMovesItsSequenceAndCarriesIntoTheNextMillisecond() {
+        store(TOMORROW);
+        assertThat(millis(TOMORROW).join()).isEqualTo(TOMORROW * 100_000 + 505);
+        redis.call("HSET", KEY, "f:sequence", 99_998);
+        assertThat(millis(TOMORROW).join()).isEqualTo((TOMORROW + 1) * 100_000 + 3);
+        assertThat(redis.hash(KEY)).containsEntry("f", "" + (TOMORROW + 1)).containsEntry("f:sequence", "3");
+    }
+
+    @Test
+    void aMillisCounterFollowsTheClockOfRedis() {
+        long before = System.currentTimeMillis();
+        store(100);
+        assertThat(millis(100).join() / 100_000).isBetween(before, System.currentTimeMillis());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "f,100",
+        "f:sequence,499",
+        "f:sequence,100000",
+        "f:sequence,",
+        "f:floor,41",
+        "f:run,8",
+        "f:stamp,other",
+        "held,1"
+    })
+    void aMillisCounterOutOfOrderIsLeftAlone(String field, String value) {
+        store(TOMORROW);
+        assertDeclinesWith(field, value, () -> millis(TOMORROW));
+    }
+
+    @Test
+    void aBlockGivesItsNumbersDownToTheLowWater() {
+        store(175);
+        assertThat(block(180).join()).isEqualTo(180);
+        assertThat(redis.hash(KEY)).containsEntry("f", "180");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "f,",
+        "f,99",
+        "f,146",
+        "f:limit,124",
+        "f:limit,",
+        "f:floor,41",
+        "f:generation,8",
+        "f:server,other",
+        "f:server,"
+    })
+    void aBlockOutOfOrderIsLeftAlone(String field, String value) {
+        store(100);
+        assertDeclinesWith(field, value, () -> block(150));
+    }
+}
