@@ -6,6 +6,8 @@ import static io.github.redisid.benchmarks.Jmh.peer;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,9 @@ final class Comparison {
             "cosIdDatedString", "CosId dated string",
             "cosIdDailyCounter", "CosId daily counter",
             "cosIdUndatedLong", "CosId undated long");
+
+    /** One JVM compiles the same code better than the next, so a ratio is the median of several pairs. */
+    private static final int ROUNDS = 3;
 
     final Chart chart = new Chart();
 
@@ -59,28 +64,41 @@ final class Comparison {
         double[] bytes = new double[1];
         for (Machine machine : List.of(Machine.FREE, Machine.SHARED, Machine.BUSY)) {
             machine.run(() -> {
-                RunResult ours = ours(method, table)
-                        .threads(threads)
-                        .on(machine)
-                        .withAllocation()
-                        .throughput();
-                Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", median(ours)));
-                for (String peer : peers) {
-                    rates.put(
-                            PEER_NAMES.getOrDefault(peer, peer),
-                            median(peer(peer).threads(threads).on(machine).throughput()));
+                List<Round> rounds = new ArrayList<>();
+                for (int i = 0; i < ROUNDS; i++) {
+                    rounds.add(round(ours(method, table), threads, machine, peers));
                 }
-                double best =
-                        rates.values().stream().skip(1).max(Double::compare).orElseThrow();
-                cells.add(Page.rate(median(ours)) + ": **" + Page.threeDigits(median(ours) / best) + "x**");
+                rounds.sort(Comparator.comparingDouble(Round::ratio));
+                Round middle = rounds.get(ROUNDS / 2);
+                cells.add(Page.rate(median(middle.ours)) + ": **" + Page.threeDigits(middle.ratio()) + "x**");
                 if (machine == Machine.FREE) {
-                    bytes[0] = Jmh.cost(ours, "gc.alloc.rate.norm");
+                    bytes[0] = Jmh.cost(middle.ours, "gc.alloc.rate.norm");
+                    Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", median(middle.ours)));
+                    rates.putAll(middle.peers);
                     chart.add("buffered " + title, rates);
                 }
             });
         }
         cells.add(Page.format("%.0f", bytes[0]));
         page.row(cells.toArray(String[]::new));
+    }
+
+    private record Round(RunResult ours, Map<String, Double> peers) {
+
+        double ratio() {
+            return median(ours) / Collections.max(peers.values());
+        }
+    }
+
+    private static Round round(Jmh ours, int threads, Machine machine, String... peers) {
+        RunResult result = ours.threads(threads).on(machine).withAllocation().throughput();
+        Map<String, Double> rates = new LinkedHashMap<>();
+        for (String peer : peers) {
+            rates.put(
+                    PEER_NAMES.getOrDefault(peer, peer),
+                    median(peer(peer).threads(threads).on(machine).throughput()));
+        }
+        return new Round(result, rates);
     }
 
     static String threadsText(int threads) {

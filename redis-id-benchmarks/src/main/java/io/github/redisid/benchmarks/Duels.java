@@ -133,7 +133,7 @@ final class Duels {
 
     private static Map<Integer, double[]> duel(String cores, int port, String contenders, String threads)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of("timeout", "300"));
+        List<String> command = new ArrayList<>(List.of("timeout", "500"));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(Server.asArguments());
         Collections.addAll(command, "-Xms1g", "-Xmx1g", "-D" + Server.RELAY_PORT + "=" + port);
