@@ -136,7 +136,7 @@ final class Duels {
         List<String> command = new ArrayList<>(List.of("timeout", "500"));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(Server.asArguments());
-        Collections.addAll(command, "-Xms1g", "-Xmx1g", "-D" + Server.RELAY_PORT + "=" + port);
+        Collections.addAll(command, "-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-D" + Server.RELAY_PORT + "=" + port);
         Collections.addAll(
                 command,
                 "-cp",

@@ -3,6 +3,7 @@ package io.github.redisid.internal.supply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchQueue<T> {
 
     private final int limit;
-    private final int mostOut;
+    private final IntSupplier mostOut;
     private final Consumer<Batch<T>> sender;
     private final List<Batch<T>> out = new ArrayList<>(1);
     private List<T> waiting = new ArrayList<>();
@@ -34,7 +35,8 @@ final class BatchQueue<T> {
         }
     }
 
-    BatchQueue(int limit, int mostOut, Consumer<Batch<T>> sender) {
+    /** {@code mostOut} is at least 1, and may change at any time. */
+    BatchQueue(int limit, IntSupplier mostOut, Consumer<Batch<T>> sender) {
         this.limit = limit;
         this.mostOut = mostOut;
         this.sender = sender;
@@ -70,14 +72,18 @@ final class BatchQueue<T> {
             }
             out.remove(batch);
             beingPickedUp -= batch.answered ? 1 : 0;
-            // With others still out, this one's place is free for whatever waits.
-            next = waiting.isEmpty() || (beingPickedUp > 0 && !batch.answered) ? null : takeAll();
+            // With others still out, whatever waits takes this one's place, unless the limit has fallen.
+            next = waiting.isEmpty() || !hasRoom() || (beingPickedUp > 0 && !batch.answered) ? null : takeAll();
         }
         send(next);
     }
 
     private @Nullable Batch<T> takeNext() {
-        return out.isEmpty() || (hurry && beingPickedUp == 0 && out.size() < mostOut) ? takeAll() : null;
+        return out.isEmpty() || (hurry && beingPickedUp == 0 && hasRoom()) ? takeAll() : null;
+    }
+
+    private boolean hasRoom() {
+        return out.size() < mostOut.getAsInt();
     }
 
     private Batch<T> takeAll() {

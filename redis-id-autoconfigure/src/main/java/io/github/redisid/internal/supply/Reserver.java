@@ -18,11 +18,10 @@ final class Reserver {
 
     static final int MAX_WAITING = 250_000;
 
-    private static final int MOST_IN_FLIGHT = 16;
     private static final long RETRY_MILLIS = 50;
     private static final long REFILL_RETRY_MILLIS = 500;
 
-    final BatchQueue<Call> queue = new BatchQueue<>(MAX_WAITING, MOST_IN_FLIGHT, this::send);
+    final BatchQueue<Call> queue;
     final Buffer buffer;
 
     private final NumberSource source;
@@ -39,6 +38,7 @@ final class Reserver {
         this.source = source;
         this.waits = waits;
         this.timer = timer;
+        this.queue = new BatchQueue<>(MAX_WAITING, waits::mostInFlight, this::send);
         this.buffer = bufferWithRefill.apply(this::refill);
     }
 

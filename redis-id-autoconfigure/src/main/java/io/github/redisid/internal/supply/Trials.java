@@ -67,6 +67,10 @@ final class Trials {
         usualWait = Math.min(meanWait, lastWait);
         lastWait = meanWait;
         boolean loadChanged = usualWait > waitAtLastTrial * CLEAR_CHANGE || usualWait * CLEAR_CHANGE < waitAtLastTrial;
+        if (loadChanged) {
+            // One trial can mislead, and those under the old load say nothing about this one.
+            turnsBetweenTrials = 1;
+        }
         turnsUntilTrial = loadChanged ? 0 : turnsUntilTrial - 1;
         eager = eager != (turnsUntilTrial == 0);
     }

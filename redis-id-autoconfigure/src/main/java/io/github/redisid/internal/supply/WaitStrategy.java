@@ -25,6 +25,11 @@ public final class WaitStrategy {
     private static final long SHORT_ROUND_TRIP = MICROSECONDS.toNanos(150);
     private static final long ROUND_TRIP_MEMORY = SECONDS.toNanos(10);
 
+    private static final int MOST_IN_FLIGHT = 16;
+
+    /** Groups form only while callers have to share, so eager waiting spaces its reservations this far apart. */
+    private static final long BETWEEN_GROUPS = MICROSECONDS.toNanos(250);
+
     /** A yield lasts until the other callers have had their turn, so a count suits a group of any size where a time does not. */
     private static final int FEWEST_YIELDS = 8;
 
@@ -39,7 +44,7 @@ public final class WaitStrategy {
     private final ScheduledExecutorService timer;
     private final AtomicReference<@Nullable NextReservationGate> watched = new AtomicReference<>();
     final Trials trials = new Trials();
-    private volatile boolean distant = true;
+    private volatile long roundTrip = Long.MAX_VALUE;
 
     /** Of the group that is being kept together, or 0. A lone caller never yields: beside other work that halves its rate. */
     private volatile int groupSize;
@@ -60,12 +65,16 @@ public final class WaitStrategy {
             quickestSince = now;
         }
         quickest = Math.min(quickest, nanos);
-        distant = Math.min(quickest, quickestBefore) >= SHORT_ROUND_TRIP;
+        roundTrip = Math.min(quickest, quickestBefore);
         trials.advanceTo(now);
     }
 
     boolean isDistant() {
-        return distant;
+        return roundTrip >= SHORT_ROUND_TRIP;
+    }
+
+    int mostInFlight() {
+        return trials.isEager() ? (int) Math.min(roundTrip / BETWEEN_GROUPS + 1, MOST_IN_FLIGHT) : MOST_IN_FLIGHT;
     }
 
     NextReservationGate gate(int calls, Runnable sendNext) {
@@ -97,7 +106,7 @@ public final class WaitStrategy {
     void await(CompletableFuture<?> result, long start, Duration timeout)
             throws InterruptedException, ExecutionException, TimeoutException {
         long spent = 0;
-        long leastNanos = distant ? 0 : 2 * SHORT_ROUND_TRIP;
+        long leastNanos = isDistant() ? 0 : 2 * SHORT_ROUND_TRIP;
         NextReservationGate ahead = groupSize >= CROWD ? watched.get() : null;
         for (int yields = 0;
                 groupSize > 0 && !result.isDone() && (yields < FEWEST_YIELDS || spent < leastNanos);

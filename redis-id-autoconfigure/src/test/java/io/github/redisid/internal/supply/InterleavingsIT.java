@@ -57,7 +57,7 @@ class InterleavingsIT {
     }
 
     private static final class Sender {
-        final BatchQueue<Integer> queue = new BatchQueue<>(10, 2, this::send);
+        final BatchQueue<Integer> queue = new BatchQueue<>(10, () -> 2, this::send);
         final AtomicIntegerArray sent = new AtomicIntegerArray(3);
         final AtomicReference<BatchQueue.Batch<Integer>> out = new AtomicReference<>();
         volatile boolean overlapped;
@@ -129,7 +129,7 @@ class InterleavingsIT {
     void itemsInAHurryOverlapUpToTheLimitAndNoneIsStranded() {
         explore(() -> {
             Queue<BatchQueue.Batch<Integer>> out = new ConcurrentLinkedQueue<>();
-            BatchQueue<Integer> queue = new BatchQueue<>(10, 2, out::add);
+            BatchQueue<Integer> queue = new BatchQueue<>(10, () -> 2, out::add);
             queue.add(0, true);
             BatchQueue.Batch<Integer> first = out.remove();
             together(() -> queue.add(1, true), () -> queue.add(2, true), () -> {
