@@ -85,6 +85,20 @@ class RetirementTest {
     }
 
     @Test
+    void aRetiredNameThatIsUsedAgainIsATableAgain() {
+        App app = host().start();
+        Engine engine = app.context.getBean(Engine.class);
+        app.ids.nextId("BACK");
+        clock.advance(Duration.ofDays(2));
+        clean(app);
+        await().untilAsserted(() ->
+                assertThat(engine.tables()).extracting(TableStatus::name).doesNotContain("BACK"));
+
+        assertThat(app.ids.nextId("BACK")).isEqualTo("2019080100000001");
+        assertThat(engine.tables()).extracting(TableStatus::name).contains("BACK");
+    }
+
+    @Test
     void aNameWhoseHashWasLostTodayIsNotRetired() {
         Oracle oracle = new Oracle();
         try (App app = host().start()) {

@@ -4,7 +4,7 @@ import io.github.redisid.IdSeries;
 import io.github.redisid.internal.format.CounterPosition;
 import io.github.redisid.internal.format.IdPrinter;
 import io.github.redisid.internal.format.Located;
-import io.github.redisid.internal.supply.NumberSupply;
+import io.github.redisid.internal.supply.Buffer;
 import io.github.redisid.internal.supply.Range;
 import io.github.redisid.internal.support.Text;
 import java.time.LocalDate;
@@ -28,7 +28,7 @@ final class Series implements IdSeries {
     /** Made at the first call, when all values are there. Threads may race for it, because it is immutable. */
     private @Nullable Bound bound;
 
-    private record Bound(IdPrinter printer, OpenCounter counter, NumberSupply supply) {}
+    private record Bound(IdPrinter printer, OpenCounter counter, Buffer buffer) {}
 
     Series(Table table, Map<String, Object> values, @Nullable LocalDate date) {
         this.table = table;
@@ -65,7 +65,7 @@ final class Series implements IdSeries {
     @Override
     public String nextId() {
         Bound known = bound();
-        Range range = known.supply.liveRange();
+        Range range = known.buffer.liveRange();
         long number;
         if (range != null && (number = range.next()) != Range.NONE) {
             return known.printer.toText(range.period, number);
@@ -78,7 +78,7 @@ final class Series implements IdSeries {
     public long nextLongId() {
         Bound known = bound();
         known.printer.requireLong();
-        Range range = known.supply.liveRange();
+        Range range = known.buffer.liveRange();
         long number;
         if (range != null && (number = range.next()) != Range.NONE) {
             return known.printer.toLong(range.period, number);
@@ -130,7 +130,7 @@ final class Series implements IdSeries {
     @Override
     public CompletableFuture<String> nextIdAsync() {
         Bound known = bound();
-        Range range = known.supply.liveRange();
+        Range range = known.buffer.liveRange();
         long number;
         if (range != null && (number = range.next()) != Range.NONE) {
             return CompletableFuture.completedFuture(known.printer.toText(range.period, number));
@@ -171,7 +171,7 @@ final class Series implements IdSeries {
 
     private Bound bind(IdPrinter printer) {
         OpenCounter counter = table.counters.get(printer.scope(), date == null ? null : table.periodOn(date));
-        Bound fresh = new Bound(printer, counter, counter.supply);
+        Bound fresh = new Bound(printer, counter, counter.supply.buffer);
         bound = fresh;
         return fresh;
     }

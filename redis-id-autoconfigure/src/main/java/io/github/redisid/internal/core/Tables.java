@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Tables {
 
     private static final int MAX_NAMES_IN_MESSAGE = 30;
+    private static final int SLOTS = 256;
 
     private final BiFunction<TableSettings, Boolean, Table> create;
     private final IdFormat defaultFormat;
@@ -33,10 +34,15 @@ final class Tables {
     private final Map<String, TableSettings> listedByFoldedName = new LinkedHashMap<>();
     private final Map<String, Table> byName = new ConcurrentHashMap<>();
 
-    /** Each spelling that callers have used: the only lookup on the fast path. */
-    private final ConcurrentHashMap<String, Series> bySpelling = new ConcurrentHashMap<>();
+    /** Each spelling that callers have used. */
+    private final Map<String, Series> bySpelling = new ConcurrentHashMap<>();
+
+    /** The latest new spelling for each slot, which is quicker to find. It is read without a lock, because each is immutable. */
+    private final @Nullable Spelling[] bySlot = new Spelling[SLOTS];
 
     private final List<TableListener> listeners = new ArrayList<>();
+
+    private record Spelling(String name, Series series) {}
 
     /** The function makes a table, given whether it is listed. */
     Tables(Settings settings, Clock clock, BiFunction<TableSettings, Boolean, Table> create) {
@@ -54,6 +60,15 @@ final class Tables {
     }
 
     Series series(@Nullable String name) {
+        Spelling known = name == null ? null : bySlot[slot(name)];
+        return known != null && known.name.equals(name) ? known.series : lookUp(name);
+    }
+
+    private static int slot(String name) {
+        return name.hashCode() & (SLOTS - 1);
+    }
+
+    private Series lookUp(@Nullable String name) {
         Series series = name == null ? null : bySpelling.get(name);
         return series != null ? series : resolve(TableSettings.checkName(name)).series;
     }
@@ -110,7 +125,7 @@ final class Tables {
                 && table.isUnused()
                 && byName.remove(name, table)) {
             bySpelling.remove(name);
-
+            bySlot[slot(name)] = null;
             listeners.forEach(listener -> listener.retired(table.view));
         }
     }
@@ -131,6 +146,7 @@ final class Tables {
         // A long name has more spellings than memory has room for.
         if (bySpelling.size() < 2 * Settings.MAX_TABLES) {
             bySpelling.put(name, table.series);
+            bySlot[slot(name)] = new Spelling(name, table.series);
         }
         return table;
     }

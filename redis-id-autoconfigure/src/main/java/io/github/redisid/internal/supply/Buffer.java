@@ -5,7 +5,7 @@ import io.github.redisid.internal.format.Reservation;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers held in memory ahead of demand: this is all that tells the two modes apart. */
-interface Buffer {
+public interface Buffer {
 
     /** Strict mode holds nothing, so every call waits for a reservation sent after it began. */
     Buffer NONE = new Buffer() {};

@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** One counter's numbers for its callers: from the buffer if it has any, else by waiting in the queue until the timeout. */
 public final class NumberSupply {
 
+    /** Callers draw single numbers straight from its live range. */
+    public final Buffer buffer;
+
     private final NumberSource source;
     private final Reserver reserver;
-    private final Buffer buffer;
     private final WaitStrategy waits;
     private final Duration timeout;
     private final ScheduledExecutorService timer;
@@ -47,11 +49,6 @@ public final class NumberSupply {
                 waits,
                 timer);
         this.buffer = reserver.buffer;
-    }
-
-    /** The fast path: a range to draw from, if one is at hand. */
-    public @Nullable Range liveRange() {
-        return buffer.liveRange();
     }
 
     /** Waits for the first of {@code count} consecutive numbers. */

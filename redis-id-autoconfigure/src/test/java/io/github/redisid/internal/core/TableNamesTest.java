@@ -38,6 +38,13 @@ class TableNamesTest extends OnOneRedis {
     }
 
     @Test
+    void namesWithTheSameHashCodeKeepTheirOwnCounters() {
+        Instance instance = setup().tables().open();
+        assertThat(Stream.of("Aa", "Aa", "BB", "Aa", "BB").map(instance::nextCounter))
+                .containsExactly(1L, 2L, 1L, 3L, 2L);
+    }
+
+    @Test
     void aNameHasAtMost128Characters() {
         Instance instance = setup().tables().open();
         assertThat(instance.nextCounter("x".repeat(128))).isEqualTo(1);
