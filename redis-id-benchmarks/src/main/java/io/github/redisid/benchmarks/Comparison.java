@@ -6,11 +6,11 @@ import static io.github.redisid.benchmarks.Jmh.peer;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
@@ -38,7 +38,7 @@ final class Comparison {
 
     void buffered() throws IOException, InterruptedException {
         page.table(
-                "Buffered mode: our rate, and our ratio to the peer",
+                "Buffered mode: our rate, and our ratio to each peer",
                 "Case",
                 "Peer",
                 Machine.FREE.title,
@@ -60,7 +60,7 @@ final class Comparison {
             throws IOException, InterruptedException {
         String title = call + ", " + threadsText(threads);
         List<String> cells = new ArrayList<>(
-                List.of(title, Stream.of(peers).map(PEER_NAMES::get).collect(Collectors.joining(" or "))));
+                List.of(title, Stream.of(peers).map(PEER_NAMES::get).collect(Collectors.joining(", "))));
         double[] bytes = new double[1];
         for (Machine machine : List.of(Machine.FREE, Machine.SHARED, Machine.BUSY)) {
             machine.run(() -> {
@@ -68,9 +68,12 @@ final class Comparison {
                 for (int i = 0; i < ROUNDS; i++) {
                     rounds.add(round(ours(method, table), threads, machine, peers));
                 }
-                rounds.sort(Comparator.comparingDouble(Round::ratio));
+                rounds.sort(Comparator.comparingDouble(round -> median(round.ours)));
                 Round middle = rounds.get(ROUNDS / 2);
-                cells.add(Page.rate(median(middle.ours)) + ": **" + Page.threeDigits(middle.ratio()) + "x**");
+                cells.add(Page.rate(median(middle.ours)) + ": "
+                        + middle.peers.keySet().stream()
+                                .map(peer -> medianRatio(rounds, peer))
+                                .collect(Collectors.joining(", ")));
                 if (machine == Machine.FREE) {
                     bytes[0] = Jmh.cost(middle.ours, "gc.alloc.rate.norm");
                     Map<String, Double> rates = new LinkedHashMap<>(Map.of("redis-id", median(middle.ours)));
@@ -85,9 +88,15 @@ final class Comparison {
 
     private record Round(RunResult ours, Map<String, Double> peers) {
 
-        double ratio() {
-            return median(ours) / Collections.max(peers.values());
+        double ratio(String peer) {
+            return median(ours) / Objects.requireNonNull(peers.get(peer));
         }
+    }
+
+    private static String medianRatio(List<Round> rounds, String peer) {
+        double[] ratios =
+                rounds.stream().mapToDouble(round -> round.ratio(peer)).sorted().toArray();
+        return "**" + Page.threeDigits(ratios[ROUNDS / 2]) + "x**";
     }
 
     private static Round round(Jmh ours, int threads, Machine machine, String... peers) {
