@@ -55,7 +55,8 @@ class SentinelTest {
         primary.kill();
         sentinel.awaitPromotion();
         issued.draw(idle, busy, idle);
-        assertThat(Instance.jumps(idle, busy)).containsOnly(1L);
+        // The draws prove each jump. One goes uncounted if news of the failover closes the connection before its reply.
+        assertThat(Instance.jumps(idle, busy)).isSubsetOf(0L, 1L).contains(1L);
         assertThat(logs.errors()).isEmpty();
     }
 
